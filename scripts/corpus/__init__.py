@@ -1,0 +1,1 @@
+"""Real programs, built from Debian's source packages, on which estimates are scored."""

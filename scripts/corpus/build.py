@@ -1,0 +1,129 @@
+"""Builds a recipe's program with given compiler flags, and runs its workload.
+
+The flags reach the compiler through wrappers at the front of PATH, so that every build
+system takes them, and they come last, so that they override the package's own -O level.
+"""
+
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus import inputs
+from corpus.recipe import CorpusError, Recipe
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = Path(os.environ.get("STATICPROF_CACHE", ROOT / ".cache")).resolve()
+BUILD_SECONDS = 3600
+RUN_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way to compile the corpus."""
+
+    name: str
+    flags: tuple[str, ...]
+    gcc: str = "gcc"
+
+    def folder(self, recipe: Recipe) -> Path:
+        return CACHE / "corpus" / self.name / recipe.name
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str  # a digest of the workload's standard output
+    seconds: float  # of CPU time
+
+
+def install_needs(recipes: list[Recipe]) -> None:
+    packages = {package for recipe in recipes for package in recipe.needs} | set(inputs.NEEDS)
+    subprocess.run([ROOT / "scripts/install-packages", *sorted(packages)], check=True)
+
+
+def fetch(recipe: Recipe) -> Path:
+    source = CACHE / "sources" / recipe.name
+    if subprocess.run([ROOT / "scripts/fetch-source", recipe.name, source]).returncode:
+        raise CorpusError(f"{recipe.name}: cannot fetch the source package")
+    return source
+
+
+def shell(script: str, cwd: Path, env: dict[str, str], out: Path, log: Path, limit: int) -> float:
+    """Runs a step of a recipe in a fixed environment, and returns its CPU time."""
+    base = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "TZ": "UTC", "HOME": str(cwd)}
+    command = ["timeout", str(limit), "bash", "-euo", "pipefail", "-c", script]
+    with out.open("ab") as stdout, log.open("ab") as stderr:
+        child = subprocess.Popen(
+            command, cwd=cwd, env=base | env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise CorpusError(f"exit status {child.returncode}: see {log}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def write_wrappers(folder: Path, variant: Variant) -> None:
+    gcc = shutil.which(variant.gcc)
+    if gcc is None:
+        raise CorpusError(f"{variant.gcc} is not on PATH")
+    gxx = "g++".join(gcc.rsplit("gcc", 1))
+    folder.mkdir()
+    for name, compiler in {"gcc": gcc, "cc": gcc, "g++": gxx, "c++": gxx}.items():
+        wrapper = folder / name
+        wrapper.write_text(
+            f'#!/bin/sh\nexec {shlex.quote(compiler)} "$@" {shlex.join(variant.flags)}\n'
+        )
+        wrapper.chmod(0o755)
+
+
+def build(recipe: Recipe, variant: Variant) -> float:
+    """Builds from a fresh copy of the source, and returns the CPU time that it took."""
+    source, folder = fetch(recipe), variant.folder(recipe)
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(source, folder / "tree", symlinks=True)
+    write_wrappers(folder / "bin", variant)
+    log = folder / "build.log"
+    # Configure checks and generators are instrumented too, but are no part of the workload.
+    with tempfile.TemporaryDirectory() as discarded:
+        env = {
+            "PATH": f"{folder / 'bin'}:/usr/bin:/bin",
+            "CC": "gcc",
+            "CXX": "g++",
+            "HERE": str(recipe.folder),
+            "STATICPROF_OUT": discarded,
+        }
+        seconds = shell(recipe.build, folder / "tree", env, log, log, BUILD_SECONDS)
+    if not binary(recipe, variant).is_file():
+        raise CorpusError(f"the build made no {recipe.binary}: see {log}")
+    return seconds
+
+
+def binary(recipe: Recipe, variant: Variant) -> Path:
+    return variant.folder(recipe) / "tree" / recipe.binary
+
+
+def run(recipe: Recipe, variant: Variant) -> Run:
+    """Runs the workload. An instrumented program leaves its counts in the folder `counts`."""
+    folder = variant.folder(recipe)
+    for name in "work", "counts":
+        shutil.rmtree(folder / name, ignore_errors=True)
+        (folder / name).mkdir()
+    out, log = folder / "run.out", folder / "run.log"
+    out.unlink(missing_ok=True)
+    log.unlink(missing_ok=True)
+    env = {
+        "PROGRAM": str(binary(recipe, variant)),
+        "TREE": str(folder / "tree"),
+        "SOURCE": str(fetch(recipe)),
+        "HERE": str(recipe.folder),
+        "DATA": str(inputs.prepare(CACHE / "inputs")),
+        "STATICPROF_OUT": str(folder / "counts"),
+    }
+    seconds = shell(recipe.run, folder / "work", env, out, log, RUN_SECONDS)
+    shutil.rmtree(folder / "work")
+    return Run(hashlib.sha256(out.read_bytes()).hexdigest(), seconds)

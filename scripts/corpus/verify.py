@@ -1,0 +1,33 @@
+"""Checks recipes: each must build, and give the same output on two runs."""
+
+import argparse
+import sys
+
+from corpus import build, recipe
+
+PLAIN = build.Variant("plain", ("-O2", "-g0", "-w"))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="PACKAGE")
+    parser.add_argument("--no-build", action="store_true", help="reuse the last build")
+    args = parser.parse_args()
+    recipes = recipe.select(args.names)
+    build.install_needs(recipes)
+    failures = 0
+    for program in recipes:
+        try:
+            seconds = 0.0 if args.no_build else build.build(program, PLAIN)
+            first, second = build.run(program, PLAIN), build.run(program, PLAIN)
+            if first.output != second.output:
+                raise recipe.CorpusError("two runs gave different output")
+            print(f"{program.name}: build {seconds:.0f} s, run {first.seconds:.2f} s", flush=True)
+        except recipe.CorpusError as error:
+            print(f"{program.name}: {error}", file=sys.stderr)
+            failures += 1
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
