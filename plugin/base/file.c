@@ -1,0 +1,145 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Processes in different containers can share a directory and a process id. */
+#define TEMPORARY_NAMES 1000
+
+bool file_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return FAIL(error, "%s: cannot read: %s; check the path", path, strerror(errno));
+
+    struct stat status;
+    size_t size = 0, capacity = 4096;
+    if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode))
+        capacity = (size_t)status.st_size + 1;
+    char *text = NEW(arena, char, capacity);
+    while ((size += fread(text + size, 1, capacity - size, stream)) == capacity) {
+        capacity *= 2;
+        text = memcpy(NEW(arena, char, capacity), text, size);
+    }
+
+    int cause = ferror(stream) ? errno : 0;
+    fclose(stream);
+    *bytes = (Bytes){text, size};
+    return !cause || FAIL(error, "%s: cannot read: %s; check the path", path, strerror(cause));
+}
+
+bool file_make_directory(const char *path, Error *error)
+{
+    Arena arena = {0};
+    char *prefix = arena_printf(&arena, "%s/", path);
+    int cause = 0;
+    for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        cause = mkdir(prefix, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = '/';
+    }
+    arena_free(&arena);
+    return !cause || FAIL(error, "%s: cannot make the directory: %s; choose a writable place", path,
+                          strerror(cause));
+}
+
+static bool cannot_write(const Output *output, int cause, Error *error)
+{
+    return FAIL(error, "%s: cannot write: %s; %s", output->path, strerror(cause),
+                cause == ENOSPC || cause == EDQUOT ? "free some space" : "choose a writable place");
+}
+
+bool output_open(Arena *arena, Output *output, const char *path, Error *error)
+{
+    if (!path) {
+        *output = (Output){.stream = stdout, .path = "standard output"};
+        return true;
+    }
+
+    *output = (Output){.path = path};
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        output->stream = fopen(path, "wb");
+        return output->stream || cannot_write(output, errno, error);
+    }
+
+    int directory = (int)(path_base(path) - path);
+    for (int i = 0; i < TEMPORARY_NAMES; i++) {
+        output->temporary =
+            arena_printf(arena, "%.*s.staticprof-%d-%d.tmp", directory, path, (int)getpid(), i);
+        output->stream = fopen(output->temporary, "wbx");
+        if (output->stream || errno != EEXIST)
+            break;
+    }
+    return output->stream || cannot_write(output, errno, error);
+}
+
+bool output_close(Output *output, Error *error)
+{
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (output->stream != stdout)
+        written = fclose(output->stream) == 0 && written;
+    if (written && (!output->temporary || rename(output->temporary, output->path) == 0))
+        return true;
+
+    int cause = errno;
+    if (output->temporary)
+        unlink(output->temporary);
+    return cannot_write(output, cause, error);
+}
+
+void output_discard(Output *output)
+{
+    if (output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+}
+
+bool file_write(const char *path, Bytes bytes, Error *error)
+{
+    Arena arena = {0};
+    Output output;
+    bool written = output_open(&arena, &output, path, error);
+    if (written) {
+        fwrite(bytes.at, 1, bytes.size, output.stream);
+        written = output_close(&output, error);
+    }
+    arena_free(&arena);
+    return written;
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_join(Arena *arena, const char *directory, const char *path)
+{
+    char *whole = *path == '/' || !*directory ? arena_string(arena, path)
+                                              : arena_printf(arena, "%s/%s", directory, path);
+    char *joined = NEW(arena, char, strlen(whole) + 2), *end = joined, *rest;
+    if (*whole == '/')
+        *end++ = '/';
+
+    char *floor = end; /* what a ".." cannot take back */
+    for (char *step = strtok_r(whole, "/", &rest); step; step = strtok_r(NULL, "/", &rest)) {
+        bool up = strcmp(step, "..") == 0;
+        if (up && end > floor) {
+            for (end--; end > floor && end[-1] != '/';)
+                end--;
+        } else if (strcmp(step, ".") != 0) {
+            end = stpcpy(stpcpy(end, step), "/");
+            floor = up ? end : floor;
+        }
+    }
+    if (end == joined)
+        *end++ = '.';
+    else if (end > joined + 1)
+        end--;
+    *end = '\0';
+    return joined;
+}

@@ -1,0 +1,28 @@
+/* Small operations on strings of any bytes. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Either may be NULL, which equals nothing. */
+static inline bool text_equal(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+static inline bool text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix);
+
+/* The index of `text` among `count` strings, or -1. */
+int text_find(const char *text, const char *const *choices, int count);
+char *text_join(Arena *arena, const char *const *items, int count, const char *separator);
+
+/* Writes '%' and every byte outside printable ASCII as %XX. */
+char *percent_encode(Arena *arena, const char *text);
+char *percent_decode(Arena *arena, const char *text);
