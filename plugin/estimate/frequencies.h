@@ -1,0 +1,9 @@
+/* From branch probabilities to block, edge and call frequencies, per call of a function. */
+#pragma once
+
+#include "estimate/facts.h"
+
+/* How often the head of an endless loop runs for one entry. */
+#define ENDLESS_PASSES 4096
+
+Profile frequencies_solve(Arena *arena, const Function *fn, const Odds *odds);

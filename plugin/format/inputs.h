@@ -1,0 +1,13 @@
+/* Turns the paths on a command line into units. */
+#pragma once
+
+#include "base/file.h"
+#include "ir/unit.h"
+
+/* Each path is a unit file, a directory to search for them, or a binary built with `embed`. */
+bool inputs_read_units(Arena *arena, Strings paths, Units *units, Error *error);
+
+/* Replaces each directory by the files below it whose names end in `suffix`, in a fixed order.
+ * A file is listed once. `remedy` is the advice for a directory that has none. */
+bool inputs_expand(Arena *arena, Strings paths, const char *suffix, const char *remedy,
+                   Strings *files, Error *error);

@@ -1,0 +1,317 @@
+/* Reads the facts of a unit, and none of its estimates, which are computed again after linking.
+ * A C++ inline function is in every unit that uses it; only its first copy is parsed. */
+#include "format/unit.h"
+
+#include "base/text.h"
+#include "format/json.h"
+#include "ir/verify.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+typedef struct {
+    Arena *arena;
+    UnitReader *reader;
+    Lines lines;
+    Unit unit;
+} Parser;
+
+static const char *intern(Parser *parser, const char *text)
+{
+    if (!text)
+        return NULL;
+    UnitReader *reader = parser->reader;
+    int known = map_find(&reader->texts, text, 0);
+    if (known >= 0)
+        return reader->strings.at[known];
+    text = arena_string(parser->arena, text);
+    *map_slot(parser->arena, &reader->texts, text, 0) = reader->strings.count;
+    PUSH(parser->arena, reader->strings, text);
+    return text;
+}
+
+/* Takes integers from a JSON array in turn, and remembers whether any was missing or wrong. */
+typedef struct {
+    const json_t *array;
+    size_t next;
+    bool *sound;
+} Row;
+
+static int64_t take(Row *row, int64_t least, int64_t most)
+{
+    const json_t *item = json_array_get(row->array, row->next++);
+    int64_t value = json_integer_value(item);
+    if (json_is_integer(item) && value >= least && value <= most)
+        return value;
+    *row->sound = false;
+    return least;
+}
+
+static bool read_cfg(Parser *parser, Function *fn, const json_t *statements, const json_t *edges)
+{
+    int blocks = (int)json_array_size(statements), count = (int)json_array_size(edges);
+    bool sound = blocks > 0 && json_is_array(edges);
+    fn->first_statement = NEW(parser->arena, int, blocks + 1);
+    Row sizes = {statements, 0, &sound};
+    for (int b = 0; b < blocks; b++)
+        fn->first_statement[b + 1] =
+            fn->first_statement[b] + (int)take(&sizes, 0, fn->node_count - fn->first_statement[b]);
+
+    Edge *ends = NEW(parser->arena, Edge, count);
+    fn->kinds = NEW(parser->arena, uint8_t, count);
+    for (int e = 0; e < count; e++) {
+        Row row = {json_array_get(edges, e), 0, &sound};
+        ends[e].from = (int)take(&row, e ? ends[e - 1].from + 1 : 1, blocks) - 1;
+        ends[e].to = (int)take(&row, 1, blocks) - 1;
+        fn->kinds[e] = take(&row, 0, KIND_COUNT - 1);
+    }
+    if (sound)
+        fn->cfg = graph_make(parser->arena, blocks, ends, count);
+    return sound;
+}
+
+static bool read_cases(Parser *parser, Function *fn, const json_t *cases)
+{
+    bool sound = json_is_array(cases);
+    fn->case_count = (int)json_array_size(cases);
+    fn->cases = NEW(parser->arena, Case, fn->case_count);
+    for (int i = 0; i < fn->case_count; i++) {
+        Row row = {json_array_get(cases, i), 0, &sound};
+        fn->cases[i].edge = (int)take(&row, 0, INT_MAX);
+        fn->cases[i].low = take(&row, INT64_MIN, INT64_MAX);
+        fn->cases[i].high = take(&row, INT64_MIN, INT64_MAX);
+    }
+    return sound;
+}
+
+static Node read_node(Parser *parser, Row row, Strings strings)
+{
+    Node node = {.op = take(&row, 0, OP_COUNT - 1)};
+    int fields = op_info[node.op].fields;
+    if (fields & HAS_TYPE) {
+        int64_t type = take(&row, 0, UINT16_MAX * 16 + 15);
+        node.type = type % 16;
+        node.bits = type / 16;
+    }
+    if (fields & HAS_FLAGS)
+        node.flags = take(&row, 0, UINT16_MAX);
+    if (fields & HAS_LINE) {
+        int64_t place = take(&row, 0, (int64_t)UINT16_MAX << 32 | INT_MAX);
+        node.file = place >> 32;
+        node.line = (int)(uint32_t)place;
+    }
+    if (fields & HAS_NAME)
+        node.name = strings.at[take(&row, 0, strings.count - 1)];
+    if (fields & HAS_KEY)
+        node.key = strings.at[take(&row, 0, strings.count - 1)];
+    if (fields & HAS_NUMBER)
+        node.number = take(&row, INT64_MIN, INT64_MAX);
+
+    node.operand_count = *row.sound ? (int)(json_array_size(row.array) - row.next) : 0;
+    node.operands = NEW(parser->arena, int, node.operand_count);
+    for (int i = 0; i < node.operand_count; i++)
+        node.operands[i] = (int)take(&row, 0, INT_MAX);
+    return node;
+}
+
+static bool read_nodes(Parser *parser, Function *fn, const json_t *nodes, const json_t *texts)
+{
+    Arena scratch = {0};
+    Strings strings = {.count = (int)json_array_size(texts) + 1};
+    strings.at = NEW(&scratch, const char *, strings.count);
+    for (int i = 1; i < strings.count; i++)
+        strings.at[i] = intern(parser, json_string_value(json_array_get(texts, i - 1)));
+
+    bool sound = json_is_array(nodes);
+    fn->node_count = (int)json_array_size(nodes);
+    fn->nodes = NEW(parser->arena, Node, fn->node_count);
+    for (int i = 0; i < fn->node_count; i++)
+        fn->nodes[i] = read_node(parser, (Row){json_array_get(nodes, i), 0, &sound}, strings);
+    arena_free(&scratch);
+    return sound;
+}
+
+static bool read_facts(Parser *parser, Function *fn)
+{
+    Lines *lines = &parser->lines;
+    json_t *statements, *edges, *cases, *nodes, *strings, *guess = NULL;
+    if (!lines_next(lines) ||
+        !lines_unpack(lines, "{so so so so so s?o}", "statements", &statements, "edges", &edges,
+                      "cases", &cases, "nodes", &nodes, "strings", &strings, "gcc", &guess))
+        return false;
+    if (!read_nodes(parser, fn, nodes, strings) || !read_cfg(parser, fn, statements, edges) ||
+        !read_cases(parser, fn, cases) ||
+        (guess && json_array_size(guess) != (size_t)fn->cfg.edge_count))
+        return lines_damaged(lines, "a number is missing or out of range");
+    if (guess) {
+        fn->gcc_guess = NEW(parser->arena, double, fn->cfg.edge_count);
+        for (int e = 0; e < fn->cfg.edge_count; e++)
+            fn->gcc_guess[e] = json_number_value(json_array_get(guess, e));
+    }
+
+    function_index(parser->arena, fn);
+    const char *broken = function_verify(fn);
+    if (!broken && function_checksum(fn) != fn->checksum)
+        broken = "a function does not match its checksum";
+    return !broken || lines_damaged(lines, broken);
+}
+
+static bool read_linkage(Parser *parser, Linkage *linkage)
+{
+    const char *name = json_string_value(json_object_get(parser->lines.record, "linkage"));
+    int found = text_find(name, linkage_names, LINK_COUNT);
+    *linkage = found < 0 ? LINK_LOCAL : (Linkage)found;
+    return found >= 0 || lines_damaged(&parser->lines, "unknown linkage");
+}
+
+static bool is_repeat(Parser *parser, const Function *fn)
+{
+    if (fn->linkage != LINK_COMDAT && fn->linkage != LINK_EXTERNAL)
+        return false;
+    int *strongest = map_slot(parser->arena, &parser->reader->shared, fn->symbol, 0);
+    if (*strongest >= (int)fn->linkage)
+        return true;
+    *strongest = (int)fn->linkage;
+    return false;
+}
+
+static bool read_function(Parser *parser)
+{
+    Lines *lines = &parser->lines;
+    Function fn = {0};
+    const char *checksum;
+    json_t *files;
+    if (!lines_unpack(lines, "{ss ss so si si ss ss}", "function", &fn.symbol, "name", &fn.name,
+                      "files", &files, "line", &fn.line, "flags", &fn.flags, "signature",
+                      &fn.signature, "checksum", &checksum) ||
+        !read_linkage(parser, &fn.linkage))
+        return false;
+    fn.symbol = intern(parser, fn.symbol);
+    if (is_repeat(parser, &fn))
+        return lines_skip(lines) ? lines_skip(lines) : false;
+
+    fn.name = intern(parser, fn.name);
+    fn.signature = intern(parser, fn.signature);
+    fn.checksum = strtoull(checksum, NULL, 16);
+    fn.file_count = (int)json_array_size(files);
+    fn.files = NEW(parser->arena, const char *, fn.file_count);
+    for (int i = 0; i < fn.file_count || i == 0; i++) {
+        const char *file = json_string_value(json_array_get(files, i));
+        if (!file)
+            return lines_damaged(lines, "a file name is missing");
+        fn.files[i] =
+            intern(parser, strchr(file, '%') ? percent_decode(parser->arena, file) : file);
+    }
+
+    if (!read_facts(parser, &fn))
+        return false;
+    PUSH(parser->arena, parser->unit.functions, fn);
+    return lines_skip(lines);
+}
+
+static bool read_alias(Parser *parser)
+{
+    const char *symbol, *target;
+    Linkage linkage;
+    if (!lines_unpack(&parser->lines, "{ss ss}", "alias", &symbol, "target", &target) ||
+        !read_linkage(parser, &linkage))
+        return false;
+    PUSH(parser->arena, parser->unit.aliases,
+         (Alias){intern(parser, symbol), intern(parser, target), linkage});
+    return true;
+}
+
+static bool read_declaration(Parser *parser)
+{
+    const char *symbol, *name;
+    if (!lines_unpack(&parser->lines, "{ss ss}", "declaration", &symbol, "name", &name))
+        return false;
+    PUSH(parser->arena, parser->unit.declarations,
+         (Declaration){intern(parser, symbol), intern(parser, name)});
+    return true;
+}
+
+static bool read_variable(Parser *parser)
+{
+    Variable variable = {0};
+    json_t *value = NULL, *pointers;
+    if (!lines_unpack(&parser->lines, "{ss s?o so}", "variable", &variable.symbol, "value", &value,
+                      "pointers", &pointers) ||
+        !read_linkage(parser, &variable.linkage))
+        return false;
+    variable.symbol = intern(parser, variable.symbol);
+    variable.has_value = value;
+    variable.value = json_integer_value(value);
+
+    for (size_t i = 0; i < json_array_size(pointers); i++) {
+        const json_t *pair = json_array_get(pointers, i);
+        Pointer pointer = {intern(parser, json_string_value(json_array_get(pair, 0))),
+                           intern(parser, json_string_value(json_array_get(pair, 1)))};
+        if (!pointer.symbol)
+            return lines_damaged(&parser->lines, "a symbol is missing");
+        PUSH(parser->arena, variable.pointers, pointer);
+    }
+    PUSH(parser->arena, parser->unit.variables, variable);
+    return true;
+}
+
+static bool read_record(Parser *parser)
+{
+    static const struct {
+        const char *key;
+        bool (*read)(Parser *);
+    } kinds[] = {
+        {"function", read_function},
+        {"alias", read_alias},
+        {"declaration", read_declaration},
+        {"variable", read_variable},
+    };
+    for (int i = 0; i < LENGTH(kinds); i++)
+        if (json_object_get(parser->lines.record, kinds[i].key))
+            return kinds[i].read(parser);
+    return lines_damaged(&parser->lines, "an unknown kind of record");
+}
+
+static bool read_unit(Parser *parser)
+{
+    Lines *lines = &parser->lines;
+    Unit *unit = &parser->unit;
+    *unit = (Unit){0};
+    if (!lines_header(lines, UNIT_FORMAT, UNIT_VERSION, "a unit file") ||
+        !lines_unpack(lines, "{ss ss ss ss ss si}", "source", &unit->source, "directory",
+                      &unit->directory, "output", &unit->output, "language", &unit->language,
+                      "compiler", &unit->compiler, "optimize", &unit->level))
+        return false;
+    unit->source = percent_decode(parser->arena, unit->source);
+    unit->directory = percent_decode(parser->arena, unit->directory);
+    unit->output = percent_decode(parser->arena, unit->output);
+    unit->language = intern(parser, unit->language);
+    unit->compiler = intern(parser, unit->compiler);
+
+    for (int records = 0; lines_next(lines); records++) {
+        const json_t *end = json_object_get(lines->record, "end");
+        if (end)
+            return json_integer_value(end) == records || lines_damaged(lines, "lines are missing");
+        if (!read_record(parser))
+            break;
+    }
+    return false;
+}
+
+bool unit_read(Arena *arena, UnitReader *reader, const char *path, Bytes bytes, Error *error)
+{
+    Parser parser = {
+        .arena = arena,
+        .reader = reader,
+        .lines = {.path = path, .rest = bytes, .error = error},
+    };
+    parser.lines.remedy = "compile with $(staticprof flags) to get a fresh " UNIT_SUFFIX " file";
+    bool sound;
+    do {
+        sound = read_unit(&parser);
+        if (sound)
+            PUSH(arena, reader->units, parser.unit);
+    } while (sound && lines_remain(&parser.lines));
+    lines_close(&parser.lines);
+    return sound;
+}

@@ -1,0 +1,194 @@
+/* This runs inside the compiler, so rows of numbers are streamed, not built as JSON values. */
+#include "format/unit.h"
+
+#include "format/json.h"
+#include "ir/features.h"
+
+const char *const linkage_names[LINK_COUNT] = {"local", "external", "comdat", "weak", "global"};
+
+static void put_record(FILE *out, json_t *record)
+{
+    json_put(out, record);
+    putc_unlocked('\n', out);
+}
+
+static void put_comma(FILE *out, int index)
+{
+    if (index > 0)
+        putc_unlocked(',', out);
+}
+
+static void put_field(FILE *out, int64_t value)
+{
+    putc_unlocked(',', out);
+    json_put_integer(out, value);
+}
+
+/* Opens the index-th row of a list with its first number. */
+static void open_row(FILE *out, int index, int64_t first)
+{
+    put_comma(out, index);
+    putc_unlocked('[', out);
+    json_put_integer(out, first);
+}
+
+static void put_row(FILE *out, int index, const int64_t *values, int count)
+{
+    open_row(out, index, values[0]);
+    for (int i = 1; i < count; i++)
+        put_field(out, values[i]);
+    putc_unlocked(']', out);
+}
+
+static void put_reals(FILE *out, const char *opening, const double *values, int count)
+{
+    fputs(opening, out);
+    for (int i = 0; i < count; i++) {
+        put_comma(out, i);
+        json_put_real(out, values[i]);
+    }
+    putc_unlocked(']', out);
+}
+
+typedef struct {
+    Arena arena;
+    Map numbers;
+    json_t *list;
+} StringTable;
+
+/* Strings are numbered from 1, and 0 is none. */
+static int string_number(StringTable *table, const char *text)
+{
+    if (!text)
+        return 0;
+    int *number = map_slot(&table->arena, &table->numbers, text, 0);
+    if (*number < 0) {
+        json_array_append_new(table->list, json_text(text));
+        *number = (int)json_array_size(table->list);
+    }
+    return *number;
+}
+
+static void put_node(FILE *out, StringTable *strings, int index, const Node *node)
+{
+    int fields = op_info[node->op].fields;
+    open_row(out, index, node->op);
+    if (fields & HAS_TYPE)
+        put_field(out, node->bits * 16 + node->type);
+    if (fields & HAS_FLAGS)
+        put_field(out, node->flags);
+    if (fields & HAS_LINE)
+        put_field(out, (int64_t)node->file << 32 | (uint32_t)node->line);
+    if (fields & HAS_NAME)
+        put_field(out, string_number(strings, node->name));
+    if (fields & HAS_KEY)
+        put_field(out, string_number(strings, node->key));
+    if (fields & HAS_NUMBER)
+        put_field(out, node->number);
+    for (int i = 0; i < node->operand_count; i++)
+        put_field(out, node->operands[i]);
+    putc_unlocked(']', out);
+}
+
+static void put_facts(FILE *out, const Function *fn)
+{
+    fputs("{\"statements\":[", out);
+    for (int b = 0; b < fn->cfg.node_count; b++) {
+        put_comma(out, b);
+        json_put_integer(out, fn->first_statement[b + 1] - fn->first_statement[b]);
+    }
+    fputs("],\"edges\":[", out);
+    for (int e = 0; e < fn->cfg.edge_count; e++)
+        put_row(out, e,
+                (int64_t[]){fn->cfg.edges[e].from + 1, edge_target(fn, e) + 1, fn->kinds[e]}, 3);
+    fputs("],\"cases\":[", out);
+    for (int i = 0; i < fn->case_count; i++)
+        put_row(out, i, (int64_t[]){fn->cases[i].edge, fn->cases[i].low, fn->cases[i].high}, 3);
+
+    StringTable strings = {.list = json_array()};
+    fputs("],\"nodes\":[", out);
+    for (int i = 0; i < fn->node_count; i++)
+        put_node(out, &strings, i, &fn->nodes[i]);
+    fputs("],\"strings\":", out);
+    json_put(out, strings.list);
+    arena_free(&strings.arena);
+
+    if (fn->gcc_guess)
+        put_reals(out, ",\"gcc\":[", fn->gcc_guess, fn->cfg.edge_count);
+    fputs("}\n", out);
+}
+
+static void put_estimate(FILE *out, const Function *fn, const Profile *profile)
+{
+    put_reals(out, "{\"probabilities\":[", profile->probability, fn->cfg.edge_count);
+    put_reals(out, ",\"frequencies\":[", profile->block, fn->cfg.node_count);
+    fputs(",\"features\":[", out);
+    for (int b = 0; b < fn->cfg.node_count; b++) {
+        Features features = block_features(fn, b);
+        open_row(out, b, features.count[0]);
+        for (int i = 1; i < FEATURE_COUNT; i++)
+            put_field(out, features.count[i]);
+        putc_unlocked(']', out);
+    }
+    fputs(profile->capped ? "],\"capped\":true" : "],\"capped\":false", out);
+    fputs(profile->approximate ? ",\"approximate\":true}\n" : "}\n", out);
+}
+
+static void put_function(FILE *out, const Routine *routine)
+{
+    const Function *fn = routine->fn;
+    json_t *files = json_array();
+    for (int i = 0; i < fn->file_count; i++)
+        json_array_append_new(files, json_path(fn->files[i]));
+    put_record(out,
+               json_pack("{so so so si ss si so so}", "function", json_text(fn->symbol), "name",
+                         json_text(fn->name), "files", files, "line", fn->line, "linkage",
+                         linkage_names[fn->linkage], "flags", fn->flags, "signature",
+                         json_text(fn->signature), "checksum", json_checksum(fn->checksum)));
+    put_facts(out, fn);
+    put_estimate(out, fn, &routine->profile);
+}
+
+static void put_variable(FILE *out, const Variable *variable)
+{
+    json_t *pointers = json_array();
+    for (int i = 0; i < variable->pointers.count; i++) {
+        const Pointer *pointer = &variable->pointers.at[i];
+        json_array_append_new(
+            pointers, json_pack("[oo]", json_text(pointer->symbol), json_text(pointer->cell)));
+    }
+    put_record(out, json_pack("{so ss so* so}", "variable", json_text(variable->symbol), "linkage",
+                              linkage_names[variable->linkage], "value",
+                              variable->has_value ? json_integer(variable->value) : NULL,
+                              "pointers", pointers));
+}
+
+void unit_write(FILE *out, const Program *program)
+{
+    const Unit *unit = &program->units.at[0];
+    put_record(out, json_pack("{ss si so so so ss ss si ss}", "format", UNIT_FORMAT, "version",
+                              UNIT_VERSION, "source", json_path(unit->source), "directory",
+                              json_path(unit->directory), "output", json_path(unit->output),
+                              "language", unit->language, "compiler", unit->compiler, "optimize",
+                              unit->level, "estimator", program->estimator));
+
+    for (int r = 0; r < program->routines.count; r++)
+        put_function(out, &program->routines.at[r]);
+    for (int i = 0; i < unit->aliases.count; i++) {
+        const Alias *alias = &unit->aliases.at[i];
+        put_record(out,
+                   json_pack("{so so ss}", "alias", json_text(alias->symbol), "target",
+                             json_text(alias->target), "linkage", linkage_names[alias->linkage]));
+    }
+    for (int i = 0; i < unit->declarations.count; i++) {
+        const Declaration *declaration = &unit->declarations.at[i];
+        put_record(out, json_pack("{so so}", "declaration", json_text(declaration->symbol), "name",
+                                  json_text(declaration->name)));
+    }
+    for (int i = 0; i < unit->variables.count; i++)
+        put_variable(out, &unit->variables.at[i]);
+
+    int records = program->routines.count + unit->aliases.count + unit->declarations.count +
+                  unit->variables.count;
+    put_record(out, json_pack("{si}", "end", records));
+}

@@ -1,0 +1,65 @@
+#include "ir/features.h"
+
+const char *const feature_names[FEATURE_COUNT] = {
+#define FEATURE(id, name) name,
+#include "ir/features.def"
+#undef FEATURE
+};
+
+/* A test is a comparison and a branch. */
+int statement_instructions(const Node *node)
+{
+    return node->op == OP_IF || node->op == OP_SWITCH ? 2 : op_does_work(node->op);
+}
+
+bool statement_loads(const Function *fn, const Node *node)
+{
+    for (int i = node->op == OP_STORE; i < node->operand_count; i++)
+        if (op_is_place(node_operand(fn, node, i)->op))
+            return true;
+    return node->flags & NODE_READS;
+}
+
+bool statement_stores(const Node *node)
+{
+    return node->op == OP_STORE || (node->flags & NODE_WRITES);
+}
+
+bool block_jumps(const Function *fn, int block)
+{
+    return block_successor(fn, block) >= 0 && !block_ending(fn, block, OP_GOTO) &&
+           !block_ending(fn, block, OP_SWITCH);
+}
+
+/* GCC writes x - 1 as x + -1, and as x + 4294967295 if x is unsigned. */
+static bool is_negative_constant(const Node *node)
+{
+    if (node->op == OP_REAL)
+        return node_real(node) < 0;
+    if (node->op != OP_INTEGER || node->bits == 0)
+        return false;
+    return (uint64_t)node->number >> (node->bits < 64 ? node->bits - 1 : 63) & 1;
+}
+
+Features block_features(const Function *fn, int block)
+{
+    Features features = {0};
+    int *count = features.count;
+    count[FEATURE_INSTRUCTIONS] = count[FEATURE_UNCOND_BRANCH] = block_jumps(fn, block);
+
+    FOR_STATEMENTS (node, fn, block) {
+        bool test = node->op == OP_IF || node->op == OP_SWITCH;
+        count[FEATURE_INSTRUCTIONS] += statement_instructions(node);
+        if (node->op == OP_ADD)
+            count[is_negative_constant(node_operand(fn, node, 1)) ? FEATURE_SUB : FEATURE_ADD]++;
+        count[FEATURE_SUB] += node->op == OP_SUB;
+        count[FEATURE_MULT] += node->op == OP_MUL;
+        count[FEATURE_DIV] += node->op == OP_DIV || node->op == OP_REM;
+        count[FEATURE_LOAD] += statement_loads(fn, node);
+        count[FEATURE_STORE] += statement_stores(node);
+        count[FEATURE_COMPARE] += test || op_is_comparison(node->op);
+        count[FEATURE_COND_BRANCH] += test || node->op == OP_GOTO;
+        count[FEATURE_UNCOND_BRANCH] += node->op == OP_RETURN;
+    }
+    return features;
+}

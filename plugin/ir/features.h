@@ -1,0 +1,26 @@
+/* Counts a block's instructions by kind. docs/methods.md gives the rules. */
+#pragma once
+
+#include "ir/function.h"
+
+typedef enum {
+#define FEATURE(id, name) FEATURE_##id,
+#include "ir/features.def"
+#undef FEATURE
+    FEATURE_COUNT
+} Feature;
+
+extern const char *const feature_names[FEATURE_COUNT];
+
+typedef struct {
+    int count[FEATURE_COUNT];
+} Features;
+
+Features block_features(const Function *fn, int block);
+
+int statement_instructions(const Node *node);
+bool statement_loads(const Function *fn, const Node *node);
+bool statement_stores(const Node *node);
+
+/* Whether the block ends in a jump, for which GIMPLE has no statement. */
+bool block_jumps(const Function *fn, int block);

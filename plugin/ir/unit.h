@@ -1,0 +1,45 @@
+/* What one run of the compiler saw. */
+#pragma once
+
+#include "base/vector.h"
+#include "ir/function.h"
+
+/* Another name for a function: an alias, a C++ constructor's second name, or a thunk. */
+typedef struct {
+    const char *symbol, *target;
+    Linkage linkage;
+} Alias;
+
+/* A function that is called but not defined here, and whose symbol is not its name. */
+typedef struct {
+    const char *symbol, *name;
+} Declaration;
+
+/* An address within a variable's initial value. */
+typedef struct {
+    const char *symbol; /* of a function or a variable */
+    const char *cell;   /* STRUCTURE.FIELD or VTABLE#SLOT; NULL outside any structure */
+} Pointer;
+
+/* A variable of static storage that is a scalar or holds addresses. */
+typedef struct {
+    const char *symbol;
+    Linkage linkage;
+    bool has_value;
+    int64_t value; /* the initial one */
+    VECTOR(Pointer) pointers;
+} Variable;
+
+typedef struct {
+    const char *source;    /* as given to the compiler */
+    const char *directory; /* where the compiler ran */
+    const char *output;    /* the object, without its suffix */
+    const char *language, *compiler;
+    int level; /* the -O level */
+    VECTOR(Function) functions;
+    VECTOR(Alias) aliases;
+    VECTOR(Declaration) declarations;
+    VECTOR(Variable) variables;
+} Unit;
+
+typedef VECTOR(Unit) Units;
