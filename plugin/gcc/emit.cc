@@ -1,0 +1,100 @@
+#include "gcc/emit.h"
+
+#include <cfganal.h>
+#include <gimplify.h>
+#include <memmodel.h>
+#include <stor-layout.h>
+#include <tree-cfg.h>
+#include <tree-into-ssa.h>
+
+tree emit_array(const char *name, tree item_type, int count, vec<constructor_elt, va_gc> *items)
+{
+    tree type = build_array_type_nelts(item_type, MAX(count, 1));
+    tree array = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name), type);
+    SET_DECL_ASSEMBLER_NAME(array, DECL_NAME(array));
+    TREE_STATIC(array) = TREE_ADDRESSABLE(array) = TREE_USED(array) = 1;
+    DECL_ARTIFICIAL(array) = DECL_IGNORED_P(array) = 1;
+    /* No pointer of the program's reaches it, so counters in a loop can stay in registers. */
+    DECL_NONALIASED(array) = 1;
+    if (items) {
+        DECL_INITIAL(array) = build_constructor(type, items);
+        TREE_STATIC(DECL_INITIAL(array)) = 1;
+    }
+    varpool_node::finalize_decl(array);
+    return array;
+}
+
+tree emit_string(const char *text)
+{
+    return build_string_literal(strlen(text) + 1, text);
+}
+
+tree emit_address(tree place)
+{
+    return build_fold_addr_expr_with_type(place, ptr_type_node);
+}
+
+tree runtime_function(const char *name, int parameters)
+{
+    auto_vec<tree> types;
+    for (int i = 0; i < parameters; i++)
+        types.safe_push(const_ptr_type_node);
+    tree decl =
+        build_fn_decl(name, build_function_type_array(void_type_node, parameters, types.address()));
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    /* A leaf needs no abnormal edge in a function that calls setjmp. */
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+    return decl;
+}
+
+gimple_seq emit_increment(tree counters, int index, bool atomic)
+{
+    tree type = TREE_TYPE(TREE_TYPE(counters)), one = build_one_cst(type);
+    tree counter = build4(ARRAY_REF, type, counters, size_int(index), NULL_TREE, NULL_TREE);
+    gimple_seq code = nullptr;
+    if (atomic) {
+        gimple_seq_add_stmt(&code,
+                            gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8), 3,
+                                              build_fold_addr_expr(counter), one,
+                                              build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
+        return code;
+    }
+    tree before = make_ssa_name(type), after = make_ssa_name(type);
+    gimple_seq_add_stmt(&code, gimple_build_assign(before, counter));
+    gimple_seq_add_stmt(&code, gimple_build_assign(after, PLUS_EXPR, before, one));
+    gimple_seq_add_stmt(&code, gimple_build_assign(unshare_expr(counter), after));
+    return code;
+}
+
+void emit_before(gimple *statement, gimple_seq code)
+{
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_insert_seq_before(&at, code, GSI_SAME_STMT);
+}
+
+void emit_after(gimple *statement, gimple_seq code)
+{
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    if (stmt_ends_bb_p(statement))
+        gsi_insert_seq_on_edge(find_fallthru_edge(gimple_bb(statement)->succs), code);
+    else
+        gsi_insert_seq_after(&at, code, GSI_SAME_STMT);
+}
+
+/* The compiler proper is not told of -pthread, but the driver leaves its options here. */
+bool uses_threads()
+{
+    const char *options = getenv("COLLECT_GCC_OPTIONS");
+    return flag_openmp || flag_profile_update != PROFILE_UPDATE_SINGLE ||
+           (options && strstr(options, "'-pthread'"));
+}
+
+void finish_emitting()
+{
+    gsi_commit_edge_inserts();
+    free_dominance_info(CDI_DOMINATORS);
+    mark_virtual_operands_for_renaming(cfun);
+    update_ssa(TODO_update_ssa_only_virtuals);
+    free_dominance_info(CDI_DOMINATORS);
+    cgraph_edge::rebuild_edges();
+}

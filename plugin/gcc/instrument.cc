@@ -1,0 +1,198 @@
+/* Puts the counters of a plan into GIMPLE, and has the unit announce itself to the runtime. */
+#include "gcc/instrument.h"
+
+#include "gcc/emit.h"
+
+#include <gimplify.h>
+#include <tree-iterator.h>
+
+extern "C" {
+#include "base/text.h"
+#include "estimate/counters.h"
+#include "format/counts.h"
+#include "runtime/interface.h"
+}
+
+namespace
+{
+
+struct Instrumenter {
+    Arena *arena;
+    bool atomic;
+    tree counters, note_target, dump;
+    int next_counter;
+};
+
+struct Job {
+    const Routine *routine;
+    const Origin *origin;
+    Identity identity;
+    Wiring wiring;
+    const char *plan;
+};
+
+bool can_instrument(tree decl)
+{
+    return !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
+           !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl));
+}
+
+void place_counter(const Job &job, Wire wire, gimple_seq code)
+{
+    const Function *fn = job.routine->fn;
+    gimple **statements = job.origin->statements;
+    switch (wire.kind) {
+    case WIRE_ENTRY:
+        return gsi_insert_seq_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), code);
+    case WIRE_EDGE:
+        return gsi_insert_seq_on_edge(job.origin->edges[wire.index], code);
+    case WIRE_EXIT:
+        return emit_before(statements[fn->first_statement[wire.index + 1] - 1], code);
+    case WIRE_RETURNED:
+        return emit_after(statements[fn->calls[wire.index]], code);
+    default: {
+        gimple_stmt_iterator start = gsi_after_labels(job.origin->blocks[wire.index]);
+        gsi_insert_seq_before(&start, code, GSI_SAME_STMT);
+    }
+    }
+}
+
+void watch_call(const Instrumenter &in, const Job &job, int index)
+{
+    const Function *fn = job.routine->fn;
+    const Node *node = &fn->nodes[fn->calls[index]];
+    gimple *call = job.origin->statements[fn->calls[index]];
+    if (call_skips_exit_handlers(fn, node)) {
+        emit_before(call, gimple_build_call(in.dump, 0));
+    } else if (!call_symbol(fn, node) && !(node->flags & NODE_RETURNS_TWICE)) {
+        tree target = gimple_call_fn(call);
+        if (TREE_CODE(target) == OBJ_TYPE_REF)
+            target = OBJ_TYPE_REF_EXPR(target);
+        tree site = emit_string(counts_site_text(in.arena, job.identity, index));
+        emit_before(call, gimple_build_call(in.note_target, 2, site, unshare_expr(target)));
+    }
+}
+
+void instrument_function(Instrumenter &in, const Job &job)
+{
+    for (int w = 0; job.plan[w]; w++)
+        if (job.plan[w] == PLAN_COUNTED)
+            place_counter(job, job.wiring.wires.at[w],
+                          emit_increment(in.counters, in.next_counter++, in.atomic));
+    for (int c = 0; c < job.routine->fn->call_count; c++)
+        watch_call(in, job, c);
+}
+
+/* A function that counts is no longer const or pure, and neither are the calls of it. */
+void update_calls(const Job &job)
+{
+    const Function *fn = job.routine->fn;
+    for (int c = 0; c < fn->call_count; c++) {
+        gcall *call = as_a<gcall *>(job.origin->statements[fn->calls[c]]);
+        if (fn->nodes[fn->calls[c]].flags & NODE_PURE)
+            update_stmt(call);
+    }
+}
+
+void add_callee(vec<constructor_elt, va_gc> *&table, tree decl, const char *name)
+{
+    CONSTRUCTOR_APPEND_ELT(table, NULL_TREE, emit_address(decl));
+    CONSTRUCTOR_APPEND_ELT(table, NULL_TREE, fold_convert(ptr_type_node, emit_string(name)));
+}
+
+/* The addresses by which an indirect call can reach a function: its own, and its thunks'. */
+void add_callees(Arena *arena, vec<constructor_elt, va_gc> *&table, const Job &job)
+{
+    cgraph_node *node = job.origin->node;
+    Linkage linkage = job.routine->fn->linkage;
+    if (linkage == LINK_EXTERNAL || DECL_STATIC_CHAIN(node->decl))
+        return;
+    const char *name = counts_callee_text(arena, job.identity);
+    if (node->address_taken || linkage >= LINK_WEAK)
+        add_callee(table, node->decl, name);
+
+    auto_vec<cgraph_node *> names;
+    names.safe_push(node);
+    while (!names.is_empty()) {
+        cgraph_node *named = names.pop();
+        ipa_ref *alias;
+        FOR_EACH_ALIAS(named, alias)
+        names.safe_push(dyn_cast<cgraph_node *>(alias->referring));
+        for (cgraph_edge *call = named->callers; call; call = call->next_caller)
+            if (call->caller->thunk && !DECL_EXTERNAL(call->caller->decl))
+                add_callee(table, call->caller->decl, name);
+    }
+}
+
+/* At priority 100, the unit is registered before the program's constructors and outlives its
+ * destructors. */
+void register_unit(const Instrumenter &in, const char *functions,
+                   vec<constructor_elt, va_gc> *table)
+{
+    CONSTRUCTOR_APPEND_ELT(table, NULL_TREE, null_pointer_node);
+    tree callees = emit_array("__staticprof_callees", ptr_type_node, (int)table->length(), table);
+    tree state = emit_array("__staticprof_unit", ptr_type_node, UNIT_STATE_WORDS, nullptr);
+
+    tree start = NULL_TREE, stop = NULL_TREE;
+    append_to_statement_list(build_call_expr(runtime_function("__staticprof_register", 4), 4,
+                                             emit_address(state), emit_string(functions),
+                                             emit_address(in.counters), emit_address(callees)),
+                             &start);
+    append_to_statement_list(
+        build_call_expr(runtime_function("__staticprof_unregister", 1), 1, emit_address(state)),
+        &stop);
+    cgraph_build_static_cdtor('I', start, MAX_RESERVED_INIT_PRIORITY);
+    cgraph_build_static_cdtor('D', stop, MAX_RESERVED_INIT_PRIORITY);
+}
+
+} // namespace
+
+void instrument_unit(Arena *arena, const Program *program, const Origin *origins, unsigned)
+{
+    const Unit *unit = &program->units.at[0];
+    const bool *returning = counters_find_returning(arena, program, flag_shlib);
+    VECTOR(Job) jobs = {};
+    Strings lines = {};
+    vec<constructor_elt, va_gc> *callees = nullptr;
+    int total = 0;
+    for (int r = 0; r < program->routines.count; r++) {
+        Job job = {};
+        job.routine = &program->routines.at[r];
+        job.origin = &origins[job.routine->fn - unit->functions.at];
+        if (!can_instrument(job.origin->node->decl))
+            continue;
+        job.identity = identity_of(arena, unit, job.routine->fn);
+        job.wiring = counters_wire(arena, job.routine->fn);
+        job.plan = counters_plan(arena, job.routine, &job.wiring, returning);
+        PUSH(arena, jobs, job);
+
+        int count = 0;
+        for (const char *letter = job.plan; *letter; letter++)
+            count += *letter == PLAN_COUNTED;
+        total += count;
+        PUSH(arena, lines,
+             arena_printf(arena, "%d%s\n", count,
+                          counts_function_text(arena, job.identity, job.plan)));
+        add_callees(arena, callees, job);
+        job.origin->node->set_const_flag(false, false);
+        job.origin->node->set_pure_flag(false, false);
+    }
+    if (!jobs.count)
+        return;
+
+    Instrumenter in = {};
+    in.arena = arena;
+    in.atomic = uses_threads();
+    in.counters = emit_array("__staticprof_counters", uint64_type_node, total, nullptr);
+    in.note_target =
+        runtime_function(in.atomic ? "__staticprof_call_atomic" : "__staticprof_call", 2);
+    in.dump = runtime_function("staticprof_dump", 0);
+    for (int j = 0; j < jobs.count; j++) {
+        push_cfun(DECL_STRUCT_FUNCTION(jobs.at[j].origin->node->decl));
+        update_calls(jobs.at[j]);
+        instrument_function(in, jobs.at[j]);
+        finish_emitting();
+        pop_cfun();
+    }
+    register_unit(in, text_join(arena, lines.at, lines.count, ""), callees);
+}

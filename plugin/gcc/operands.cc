@@ -1,0 +1,228 @@
+#include "gcc/operands.h"
+
+#include "gcc/names.h"
+
+#include <tree-dfa.h>
+
+/* Enough of a string to tell a message from a key or a format. */
+const int STRING_PREFIX = 40;
+
+static Type classify(tree type)
+{
+    if (POINTER_TYPE_P(type))
+        return FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)) ? TY_CODE : TY_POINTER;
+    switch (TREE_CODE(type)) {
+    case VOID_TYPE:
+        return TY_VOID;
+    case BOOLEAN_TYPE:
+        return TY_BOOL;
+    case ENUMERAL_TYPE:
+        return TY_ENUM;
+    case INTEGER_TYPE:
+    case OFFSET_TYPE:
+        return TYPE_UNSIGNED(type) ? TY_UNSIGNED : TY_SIGNED;
+    case REAL_TYPE:
+        return TY_REAL;
+    case VECTOR_TYPE:
+    case COMPLEX_TYPE:
+        return TY_VECTOR;
+    default:
+        return TY_AGGREGATE;
+    }
+}
+
+void set_type(Node *node, tree type)
+{
+    node->type = classify(type);
+    node->bits = node->type > TY_VOID && node->type < TY_AGGREGATE ? TYPE_PRECISION(type) : 0;
+}
+
+int64_t integer_value(tree constant)
+{
+    return tree_fits_shwi_p(constant) ? tree_to_shwi(constant)
+                                      : (int64_t)TREE_INT_CST_LOW(constant);
+}
+
+static int64_t double_bits(tree constant)
+{
+    long halves[2];
+    real_to_target(halves, TREE_REAL_CST_PTR(constant), &ieee_double_format);
+    uint64_t high = halves[FLOAT_WORDS_BIG_ENDIAN ? 0 : 1], low = halves[FLOAT_WORDS_BIG_ENDIAN];
+    return (int64_t)(high << 32 | (low & 0xffffffff));
+}
+
+static const char *string_prefix(Arena *arena, tree string)
+{
+    int length = MIN(TREE_STRING_LENGTH(string), STRING_PREFIX);
+    char *text = NEW(arena, char, length + 1);
+    for (int i = 0; i < length && TREE_STRING_POINTER(string)[i]; i++) {
+        char c = TREE_STRING_POINTER(string)[i];
+        text[i] = ISPRINT(c) || c == '\n' ? c : '?';
+    }
+    return text;
+}
+
+static int64_t parameter_position(tree parameter)
+{
+    int64_t position = 0;
+    for (tree p = DECL_ARGUMENTS(current_function_decl); p && p != parameter; p = DECL_CHAIN(p))
+        position++;
+    return position;
+}
+
+static int64_t array_length(tree type)
+{
+    tree domain = TREE_CODE(type) == ARRAY_TYPE ? TYPE_DOMAIN(type) : NULL_TREE;
+    if (!domain || !TYPE_MIN_VALUE(domain) || !TYPE_MAX_VALUE(domain) ||
+        !tree_fits_shwi_p(TYPE_MIN_VALUE(domain)) || !tree_fits_shwi_p(TYPE_MAX_VALUE(domain)))
+        return 0;
+    return tree_to_shwi(TYPE_MAX_VALUE(domain)) - tree_to_shwi(TYPE_MIN_VALUE(domain)) + 1;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as one reference is written, like GCC's own walks
+
+static void set_operands(NodeBuilder *builder, Node *node, tree first, tree second = NULL_TREE)
+{
+    node->operand_count = second ? 2 : 1;
+    node->operands = NEW(builder->arena, int, node->operand_count);
+    node->operands[0] = import_operand(builder, first);
+    if (second)
+        node->operands[1] = import_operand(builder, second);
+}
+
+static void read_variable(Node *node, tree decl)
+{
+    node->name = source_name(decl);
+    if (!VAR_P(decl) || !is_global_var(decl) || !DECL_NAME(decl)) {
+        node->op = OP_LOCAL;
+        return;
+    }
+    node->op = OP_GLOBAL;
+    node->key = variable_symbol(decl);
+    node->flags = (TREE_READONLY(decl) ? NODE_CONSTANT : 0) |
+                  (TREE_PUBLIC(decl) ? 0 : NODE_STATIC) |
+                  (TREE_THIS_VOLATILE(decl) ? NODE_VOLATILE : 0);
+}
+
+static void read_address(NodeBuilder *builder, Node *node, tree place)
+{
+    poly_int64 offset;
+    tree base = get_addr_base_and_unit_offset(place, &offset);
+    if (TREE_CODE(place) == FUNCTION_DECL) {
+        node->op = OP_FUNCTION;
+        node->name = source_name(place);
+        node->key = symbol_name(place);
+    } else if (base && TREE_CODE(base) == STRING_CST) {
+        node->op = OP_STRING;
+        node->name = string_prefix(builder->arena, base);
+    } else if (TREE_CODE(place) != LABEL_DECL) {
+        node->op = OP_ADDRESS;
+        set_operands(builder, node, place);
+        if (base && DECL_P(base) && offset.is_constant(&node->number))
+            node->flags = NODE_CONSTANT;
+    }
+}
+
+static Node read_operand(NodeBuilder *builder, tree operand)
+{
+    Node node = {};
+    set_type(&node, TREE_TYPE(operand));
+    switch (TREE_CODE(operand)) {
+    case INTEGER_CST:
+        /* The estimates count in 64 bits. */
+        if (tree_fits_shwi_p(operand) || tree_fits_uhwi_p(operand)) {
+            node.op = OP_INTEGER;
+            node.number = integer_value(operand);
+        }
+        break;
+    case REAL_CST:
+        node.op = OP_REAL;
+        node.number = double_bits(operand);
+        break;
+    case STRING_CST:
+        node.op = OP_STRING;
+        node.name = string_prefix(builder->arena, operand);
+        break;
+    case SSA_NAME:
+        if (SSA_NAME_VAR(operand) && TREE_CODE(SSA_NAME_VAR(operand)) == PARM_DECL) {
+            node.op = OP_PARAMETER;
+            node.name = source_name(SSA_NAME_VAR(operand));
+            node.number = parameter_position(SSA_NAME_VAR(operand));
+        }
+        break;
+    case VAR_DECL:
+    case PARM_DECL:
+    case RESULT_DECL:
+    case CONST_DECL:
+        read_variable(&node, operand);
+        break;
+    case ADDR_EXPR:
+        read_address(builder, &node, TREE_OPERAND(operand, 0));
+        break;
+    case MEM_REF:
+        node.op = OP_DEREFERENCE;
+        node.number = int_cst_value(TREE_OPERAND(operand, 1));
+        set_operands(builder, &node, TREE_OPERAND(operand, 0));
+        break;
+    case COMPONENT_REF:
+        node.op = OP_FIELD;
+        node.name = source_name(TREE_OPERAND(operand, 1));
+        node.key = structure_name(TREE_OPERAND(operand, 1));
+        set_operands(builder, &node, TREE_OPERAND(operand, 0));
+        break;
+    case ARRAY_REF:
+    case ARRAY_RANGE_REF:
+        node.op = OP_ELEMENT;
+        node.number = array_length(TREE_TYPE(TREE_OPERAND(operand, 0)));
+        set_operands(builder, &node, TREE_OPERAND(operand, 0), TREE_OPERAND(operand, 1));
+        break;
+    case OBJ_TYPE_REF:
+        node.op = OP_METHOD;
+        node.key = slot_name(builder->arena, obj_type_ref_class(operand),
+                             integer_value(OBJ_TYPE_REF_TOKEN(operand)));
+        set_operands(builder, &node, OBJ_TYPE_REF_EXPR(operand));
+        break;
+    default:
+        break;
+    }
+    return node;
+}
+
+int import_operand(NodeBuilder *builder, tree operand)
+{
+    /* A part of a value, or another view of it, counts as the value. */
+    while (TREE_CODE(operand) == BIT_FIELD_REF || TREE_CODE(operand) == REALPART_EXPR ||
+           TREE_CODE(operand) == IMAGPART_EXPR || TREE_CODE(operand) == VIEW_CONVERT_EXPR ||
+           TREE_CODE(operand) == WITH_SIZE_EXPR)
+        operand = TREE_OPERAND(operand, 0);
+    if (TREE_CODE(operand) == SSA_NAME && builder->definitions[SSA_NAME_VERSION(operand)] >= 0)
+        return builder->definitions[SSA_NAME_VERSION(operand)];
+
+    /* Whether GCC shares other trees can depend on when it last collected garbage. */
+    bool is_function =
+        TREE_CODE(operand) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(operand, 0)) == FUNCTION_DECL;
+    bool is_small = TREE_CODE(operand) == INTEGER_CST && tree_fits_shwi_p(operand) &&
+                    tree_to_shwi(operand) == (int)tree_to_shwi(operand);
+    int64_t key = 0;
+    if (is_small) {
+        Node typed = {};
+        set_type(&typed, TREE_TYPE(operand));
+        key = ~map_pair(typed.bits * TY_COUNT + typed.type, (int)tree_to_shwi(operand));
+    } else if (is_function || DECL_P(operand) || TREE_CODE(operand) == SSA_NAME) {
+        key = (intptr_t)(is_function ? TREE_OPERAND(operand, 0) : operand);
+    }
+    int index = key ? map_find(&builder->known, nullptr, key) : -1;
+    if (index >= 0)
+        return index;
+
+    Node node = read_operand(builder, operand);
+    if (!(op_info[node.op].fields & HAS_TYPE))
+        node.type = node.bits = 0;
+    PUSH(builder->scratch, builder->nodes, node);
+    index = builder->nodes.count - 1;
+    if (key)
+        *map_slot(builder->scratch, &builder->known, nullptr, key) = index;
+    return index;
+}
+
+// NOLINTEND(misc-no-recursion)

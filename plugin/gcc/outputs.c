@@ -1,0 +1,84 @@
+#include "gcc/outputs.h"
+
+#include "base/hash.h"
+#include "format/cfg_yaml.h"
+#include "format/unit.h"
+
+#include <inttypes.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Outputs outputs_name(Arena *arena, const Settings *settings, const char *directory,
+                     const char *base, const char *source)
+{
+    if (settings->out_dir) {
+        uint64_t hash = hash_string(hash_string(HASH_SEED, path_join(arena, directory, base)),
+                                    path_join(arena, directory, source));
+        base = arena_printf(arena, "%s/%.200s-%012" PRIx64, settings->out_dir, path_base(base),
+                            hash >> 16);
+    }
+    return (Outputs){
+        .directory = settings->out_dir,
+        .unit.path = arena_printf(arena, "%s" UNIT_SUFFIX, base),
+        .features.path = arena_printf(arena, "%s" CFG_YAML_SUFFIX, base),
+    };
+}
+
+static void remove_file(const Pending *file)
+{
+    struct stat status;
+    if (lstat(file->path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(file->path);
+}
+
+void outputs_remove(const Outputs *outputs)
+{
+    remove_file(&outputs->unit);
+    remove_file(&outputs->features);
+}
+
+static FILE *open_pending(Pending *file)
+{
+    FILE *stream = open_memstream(&file->text, &file->size);
+    if (!stream)
+        out_of_memory();
+    __fsetlocking(stream, FSETLOCKING_BYCALLER);
+    return stream;
+}
+
+static void close_pending(FILE *stream)
+{
+    if (ferror(stream) || fclose(stream) != 0)
+        out_of_memory();
+}
+
+void outputs_prepare(Outputs *outputs, const Settings *settings, const Program *program)
+{
+    FILE *stream = open_pending(&outputs->unit);
+    unit_write(stream, program);
+    close_pending(stream);
+    if (settings->features) {
+        stream = open_pending(&outputs->features);
+        cfg_yaml_write(stream, program, settings->function);
+        close_pending(stream);
+    }
+}
+
+static bool write_pending(const Pending *file, Error *error)
+{
+    return !file->text || file_write(file->path, (Bytes){file->text, file->size}, error);
+}
+
+bool outputs_write(Outputs *outputs, Error *error)
+{
+    bool written = (!outputs->directory || file_make_directory(outputs->directory, error)) &&
+                   write_pending(&outputs->unit, error) && write_pending(&outputs->features, error);
+    if (!written)
+        outputs_remove(outputs);
+    free(outputs->unit.text);
+    free(outputs->features.text);
+    outputs->unit.text = outputs->features.text = NULL;
+    return written;
+}

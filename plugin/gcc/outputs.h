@@ -1,0 +1,27 @@
+/* The files of one compilation. They are prepared in memory and written only once it has
+ * succeeded, so a failed or killed compiler leaves nothing behind. */
+#pragma once
+
+#include "base/file.h"
+#include "gcc/settings.h"
+
+typedef struct {
+    const char *path;
+    char *text; /* NULL if this file is not wanted */
+    size_t size;
+} Pending;
+
+typedef struct {
+    const char *directory; /* to be made first, or NULL */
+    Pending unit, features;
+} Outputs;
+
+/* `base` is the object's path without its suffix, as seen from `directory`. */
+Outputs outputs_name(Arena *arena, const Settings *settings, const char *directory,
+                     const char *base, const char *source);
+
+/* Removes what an earlier compilation wrote. */
+void outputs_remove(const Outputs *outputs);
+
+void outputs_prepare(Outputs *outputs, const Settings *settings, const Program *program);
+bool outputs_write(Outputs *outputs, Error *error);

@@ -1,0 +1,153 @@
+/* The entry point, and the one pass. It runs when every function is in SSA form and nothing has
+ * been inlined, at every -O level, so estimates, features and counters all describe one CFG. */
+#include "gcc/import.h"
+#include "gcc/instrument.h"
+#include "gcc/names.h"
+
+#include <context.h>
+#include <langhooks.h>
+#include <opts.h>
+#include <plugin-version.h>
+#include <toplev.h>
+
+extern "C" {
+#include "base/text.h"
+#include "base/version.h"
+#include "estimate/link.h"
+#include "format/embed.h"
+#include "gcc/outputs.h"
+}
+
+int plugin_is_GPL_compatible;
+
+namespace
+{
+
+Arena lasting; /* until the compiler exits */
+Settings settings;
+Outputs outputs;
+
+void report(const Error &problem)
+{
+    error_at(UNKNOWN_LOCATION, "staticprof: %s", problem.message);
+}
+
+bool makes_precompiled_header()
+{
+    for (unsigned i = 0; i < save_decoded_options_count; i++)
+        if (text_starts(save_decoded_options[i].orig_option_with_args_text, "--output-pch"))
+            return true;
+    return false;
+}
+
+/* The second run of -fcompare-debug must make the same code, but no files. */
+bool writes_files()
+{
+    return !flag_compare_debug && !flag_syntax_only && !makes_precompiled_header();
+}
+
+void start_unit(void *, void *)
+{
+    outputs = outputs_name(&lasting, &settings, mapped_path(&lasting, get_src_pwd()), aux_base_name,
+                           main_input_filename);
+    if (writes_files())
+        outputs_remove(&outputs);
+}
+
+void finish_unit(void *, void *)
+{
+    Error problem;
+    if (outputs.unit.text && writes_files() && !seen_error() && !werrorcount &&
+        !outputs_write(&outputs, &problem))
+        report(problem);
+}
+
+void embed(Arena *arena)
+{
+    const char *assembly = embed_assembly(arena, Bytes{outputs.unit.text, outputs.unit.size});
+    symtab->finalize_toplevel_asm(build_string(strlen(assembly), assembly));
+}
+
+void profile_unit()
+{
+    Arena arena = {};
+    Origin *origins;
+    Unit unit = import_unit(&arena, gcc_version.basever, &origins);
+    Program program = program_link(&arena, Units{&unit, 1, 1});
+    estimate_routines(&arena, &program, &settings.estimator);
+
+    if (settings.instruments) {
+        record_gcc_guess(&arena, &unit, origins);
+        instrument_unit(&arena, &program, origins, settings.instruments);
+    }
+    outputs_prepare(&outputs, &settings, &program);
+    if (settings.embed)
+        embed(&arena);
+    arena_free(&arena);
+}
+
+const pass_data pass_description = {
+    SIMPLE_IPA_PASS, "staticprof", OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0,
+};
+
+struct Pass : simple_ipa_opt_pass {
+    Pass() : simple_ipa_opt_pass(pass_description, g)
+    {
+    }
+
+    unsigned execute(function *) override
+    {
+        if (!seen_error())
+            profile_unit();
+        return 0;
+    }
+};
+
+/* GCC's own check also compares how the compiler was configured, which differs between conda's
+ * compilers and their own headers. */
+bool check_version(const plugin_gcc_version *running, Error *problem)
+{
+    const char *fields[][3] = {
+        {"version", gcc_version.basever, running->basever},
+        {"date stamp", gcc_version.datestamp, running->datestamp},
+        {"development phase", gcc_version.devphase, running->devphase},
+        {"revision", gcc_version.revision, running->revision},
+    };
+    for (auto &field : fields)
+        if (strcmp(field[1], field[2]) != 0)
+            return FAIL(problem,
+                        "the plugin was built for a GCC whose %s is '%s', but this one's is '%s'; "
+                        "rebuild it with 'make GCC=THIS-COMPILER BUILD=DIR'",
+                        field[0], field[1], field[2]);
+    return true;
+}
+
+} // namespace
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
+{
+    Error problem;
+    settings = settings_default();
+    bool sound = check_version(running, &problem);
+    for (int i = 0; sound && i < plugin->argc; i++)
+        sound =
+            settings_add(&lasting, &settings, plugin->argv[i].key, plugin->argv[i].value, &problem);
+    if (!sound) {
+        report(problem);
+        return 1;
+    }
+    if (settings.help)
+        settings_help(stderr);
+
+    static plugin_info info = {STATICPROF_VERSION, "See -fplugin-arg-staticprof-help."};
+    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &info);
+
+    /* A link with -flto loads the plugin again, but its units have all been seen. */
+    if (text_equal(lang_hooks.name, "GNU GIMPLE"))
+        return 0;
+    register_pass_info position = {new Pass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
+    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+    register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, nullptr);
+    register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+    return 0;
+}

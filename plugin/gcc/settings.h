@@ -1,0 +1,22 @@
+/* What the plugin's arguments ask for. */
+#pragma once
+
+#include "estimate/estimate.h"
+#include "ir/instruments.h"
+
+#include <stdio.h>
+
+typedef struct {
+    bool features, embed, help;
+    unsigned instruments;
+    const char *function, *out_dir;
+    Estimator estimator;
+} Settings;
+
+Settings settings_default(void);
+
+/* `value` is NULL for an argument without one. */
+bool settings_add(Arena *arena, Settings *settings, const char *key, const char *value,
+                  Error *error);
+
+void settings_help(FILE *out);

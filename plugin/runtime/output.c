@@ -1,0 +1,99 @@
+/* Each process has a file of its own, so concurrent ones share nothing. A later dump replaces the
+ * file whole. */
+#include "runtime/runtime.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static Text directory, file;
+
+/* At start-up, because the program may change its directory or its environment. */
+void staticprof_choose_directory(void)
+{
+    const char *given = secure_getenv("STATICPROF_OUT");
+    char current[PATH_MAX];
+    if (!given || !*given)
+        given = ".";
+    if (*given != '/' && getcwd(current, sizeof current)) {
+        staticprof_put(&directory, current);
+        staticprof_put(&directory, "/");
+    }
+    staticprof_put(&directory, given);
+    staticprof_put(&directory, "/");
+}
+
+/* A process id alone is used again after exec, and on other machines that share the directory. */
+void staticprof_choose_new_file(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    staticprof_release(&file);
+    staticprof_put_bytes(&file, directory.at, directory.size);
+    staticprof_put(&file, "staticprof-");
+    staticprof_put_number(&file, getpid());
+    staticprof_put(&file, "-");
+    staticprof_put_number(&file, (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec);
+    staticprof_put(&file, ".counts");
+}
+
+static void make_directories(void)
+{
+    for (char *slash = strchr(directory.at + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(directory.at, 0777);
+        *slash = '/';
+    }
+}
+
+static bool write_all(int descriptor, const Text *text)
+{
+    for (size_t done = 0; done < text->size;) {
+        ssize_t written = write(descriptor, text->at + done, text->size - done);
+        if (written <= 0)
+            return false;
+        done += written;
+    }
+    return true;
+}
+
+static bool write_file(const char *temporary, const Text *text)
+{
+    make_directories();
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return false;
+    bool written = write_all(descriptor, text);
+    if (close(descriptor) == 0 && written && rename(temporary, file.at) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+void staticprof_write(const Text *text)
+{
+    Text temporary = {0}, message = {0};
+    staticprof_put_bytes(&temporary, file.at, file.size);
+    staticprof_put(&temporary, ".tmp");
+    errno = ENOMEM;
+    if (text->failed || directory.failed || file.failed || temporary.failed ||
+        !write_file(temporary.at, text)) {
+        const char *cause = strerror(errno);
+        staticprof_put(&message, "staticprof: ");
+        staticprof_put_bytes(&message, file.at, file.size);
+        staticprof_put(&message, ": cannot write: ");
+        staticprof_put(&message, cause);
+        staticprof_end_line(&message, "; set STATICPROF_OUT to a writable directory");
+        write_all(STDERR_FILENO, &message);
+    }
+    staticprof_release(&temporary);
+    staticprof_release(&message);
+}
