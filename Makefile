@@ -1,0 +1,92 @@
+# make [GCC=gcc-11 BUILD=DIR] builds the plugin, the command and the runtime. It installs nothing:
+# scripts/bootstrap does. `make help` lists the targets.
+
+GCC ?= gcc
+BUILD ?= build
+PREFIX ?= /usr/local
+
+# The plugin runs inside $(GCC), so it is built by the machine's own compilers against the headers
+# of $(GCC). The runtime runs inside the programs that $(GCC) makes, so $(GCC) builds it.
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+RUNTIME_CFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra $(WERROR)
+GCC_PLUGIN_DIR := $(shell $(GCC) -print-file-name=plugin 2>/dev/null)
+C_OPTIONS = -std=c11 -D_GNU_SOURCE -Iplugin -I$(BUILD)/generated -fPIC -fno-semantic-interposition
+CXX_OPTIONS = -std=gnu++14 -Iplugin -isystem $(GCC_PLUGIN_DIR)/include -fPIC -fno-rtti \
+	-fno-exceptions
+# libraries: libjansson-dev:jansson.h libelf-dev:gelf.h libzstd-dev:zstd.h libgmp-dev:gmp.h
+PLUGIN_LIBS = -ljansson -lzstd -lm
+COMMAND_LIBS = -ljansson -lzstd -lelf -lm
+
+objects_of = $(patsubst plugin/%,$(BUILD)/objects/%.o,$(sort $(wildcard $1)))
+CORE_OBJECTS = $(filter-out $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(RUNTIME_OBJECTS), \
+	$(call objects_of,plugin/*/*.c plugin/*/*/*.c))
+PLUGIN_OBJECTS = $(call objects_of,plugin/gcc/*.c plugin/gcc/*.cc)
+COMMAND_OBJECTS = $(call objects_of,plugin/cli/*.c plugin/cli/commands/*.c)
+RUNTIME_OBJECTS = $(call objects_of,plugin/runtime/*.c)
+OBJECTS = $(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(RUNTIME_OBJECTS)
+LIBRARY_FILES = $(addprefix $(BUILD)/,staticprof.so libstaticprof-rt.a staticprof.specs)
+
+.PHONY: all clean help requirements FORCE
+.DELETE_ON_ERROR:
+
+all: $(LIBRARY_FILES) $(BUILD)/staticprof ## build the plugin, the command and the runtime
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | \
+		awk -F'|' '{ printf "%-16s %s\n", $$1, $$2 }'
+
+requirements:
+	@GCC='$(GCC)' CC='$(CC)' CXX='$(CXX)' scripts/packages check all
+
+# Rewrites its target only if the text differs, so that nothing is rebuilt without cause.
+update = mkdir -p $(@D) && $1 >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+$(BUILD)/settings: FORCE | requirements
+	@$(call update,echo '$(GCC_PLUGIN_DIR) $(CC) $(CXX) $(CFLAGS) $(CXXFLAGS) $(RUNTIME_CFLAGS)')
+
+# Each file of cli/commands is a command, and each of view/exports an export.
+names_in = $(basename $(notdir $(sort $(wildcard plugin/$1/*.c))))
+$(BUILD)/generated/commands.def: FORCE
+	@$(call update,printf 'COMMAND(%s)\n' $(call names_in,cli/commands))
+$(BUILD)/generated/exports.def: FORCE
+	@$(call update,printf 'EXPORT(%s)\n' $(call names_in,view/exports))
+$(COMMAND_OBJECTS): | $(BUILD)/generated/commands.def $(BUILD)/generated/exports.def
+
+$(BUILD)/objects/%.c.o: plugin/%.c $(BUILD)/settings
+	@mkdir -p $(@D)
+	$(CC) $(C_OPTIONS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/objects/%.cc.o: plugin/%.cc $(BUILD)/settings
+	@mkdir -p $(@D)
+	$(CXX) $(CXX_OPTIONS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(RUNTIME_OBJECTS): $(BUILD)/objects/%.c.o: plugin/%.c $(BUILD)/settings
+	@mkdir -p $(@D)
+	$(GCC) -std=c11 -D_GNU_SOURCE -Iplugin -fPIC $(WARNINGS) $(RUNTIME_CFLAGS) -MMD -MP -c $< -o $@
+
+# From an archive, the plugin takes only what it uses.
+$(BUILD)/libcore.a: $(CORE_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/staticprof.so: $(PLUGIN_OBJECTS) $(BUILD)/libcore.a plugin/gcc/exports.map
+	$(CXX) -shared $(LDFLAGS) -Wl,--as-needed -Wl,--version-script=plugin/gcc/exports.map \
+		$(filter-out %.map,$^) $(PLUGIN_LIBS) -o $@
+
+$(BUILD)/staticprof: $(COMMAND_OBJECTS) $(BUILD)/libcore.a
+	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@
+
+$(BUILD)/libstaticprof-rt.a: $(RUNTIME_OBJECTS)
+	@rm -f $@
+	$(shell $(GCC) -print-prog-name=ar) qcs $@ $^
+
+$(BUILD)/staticprof.specs: plugin/runtime/staticprof.specs $(BUILD)/settings
+	cp $< $@
+
+include $(sort $(wildcard scripts/make/*.mk))
+-include $(OBJECTS:.o=.d)

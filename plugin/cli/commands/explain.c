@@ -1,0 +1,45 @@
+#include "view/explain.h"
+#include "cli/load.h"
+#include "view/table.h"
+
+static Status run(Arena *arena, const Arguments *arguments, Error *error)
+{
+    Strings operands = arguments->operands;
+    if (operands.count < 2)
+        return USAGE(error, "explain takes a function, then the inputs");
+    const char *pattern = operands.at[0];
+
+    Estimator estimator;
+    Program program;
+    Status status = load_estimator(arena, arguments, true, &estimator, error);
+    if (status == STATUS_OK)
+        status =
+            load_program(arena, (Strings){operands.at + 1, operands.count - 1, 0}, &program, error);
+    if (status == STATUS_OK)
+        status = status_of(require_function(&program, pattern, error));
+    if (status == STATUS_OK)
+        status = load_profile(arena, arguments, &estimator, &program, error);
+    if (status != STATUS_OK)
+        return status;
+
+    Output output;
+    if (!argument_output(arena, arguments, &output, error))
+        return STATUS_BAD_INPUT;
+    if (argument_text(arguments, "json"))
+        json_write(output.stream, explain_make(&program, &estimator, pattern));
+    else
+        explain_write(output.stream, &program, &estimator, pattern);
+    return status_of(output_close(&output, error));
+}
+
+const Command explain_command = {
+    .name = "explain",
+    .operands = "FUNCTION INPUT...",
+    .summary = "show why each branch of a function has its probability",
+    .description =
+        "Shows each branch of FUNCTION, a name or a glob: its runs for one call, the probability\n"
+        "of each way, and the fact, the votes or the features that decided it. Each reason moves\n"
+        "the probability on from the one before, starting at 50%.\n\n" INPUT_HELP,
+    .options = (const Option[]){PROFILE_OPTIONS, OPTION_JSON, OPTION_OUTPUT, {0}},
+    .run = run,
+};

@@ -1,0 +1,77 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "ir/instruments.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define ARGUMENT " -fplugin-arg-staticprof-"
+
+/* The plugin is beside the command in a build directory, and in lib/staticprof once installed. */
+static const char *find_library_directory(Arena *arena, Error *error)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    const char *beside = path_join(arena, self ? self : "", "..");
+    free(self);
+    const char *places[] = {beside, path_join(arena, beside, "../lib/staticprof")};
+    for (int i = 0; i < LENGTH(places); i++) {
+        if (access(path_join(arena, places[i], "staticprof.so"), R_OK) != 0)
+            continue;
+        if (!strpbrk(places[i], " \t\n\"'\\$`*?[;&|<>()#"))
+            return places[i];
+        error_set(error,
+                  "%s: a shell would split or expand this path in the flags; move the directory, "
+                  "or 'make install' elsewhere",
+                  places[i]);
+        return NULL;
+    }
+    error_set(error, "staticprof.so is in neither %s nor %s; run 'make' or 'make install'",
+              places[0], places[1]);
+    return NULL;
+}
+
+static Status run(Arena *arena, const Arguments *arguments, Error *error)
+{
+    if (arguments->operands.count)
+        return USAGE(error, "flags takes only options, not '%s'", arguments->operands.at[0]);
+    Strings lists = argument_list(arena, arguments, "instrument");
+    const char *list = text_join(arena, lists.at, lists.count, ",");
+    unsigned instruments = 0;
+    if (lists.count && !instruments_parse(list, &instruments, error))
+        return STATUS_BAD_USAGE;
+    const char *directory = find_library_directory(arena, error);
+    Output output;
+    if (!directory || !output_open(arena, &output, NULL, error))
+        return STATUS_BAD_INPUT;
+
+    printf("-fplugin=%s/staticprof.so", directory);
+    if (argument_text(arguments, "features"))
+        fputs(ARGUMENT "dump-cfg-features", stdout);
+    if (argument_text(arguments, "embed"))
+        fputs(ARGUMENT "embed", stdout);
+    if (argument_text(arguments, "apply"))
+        fputs(ARGUMENT "apply", stdout);
+    /* The specs file adds the runtime to a link, wherever on the line it stands. */
+    if (instruments)
+        printf(ARGUMENT "instrument=%s -specs=%s/staticprof.specs -L%s", list, directory,
+               directory);
+    putchar('\n');
+    return status_of(output_close(&output, error));
+}
+
+const Command flags_command = {
+    .name = "flags",
+    .operands = "",
+    .summary = "print the compiler flags that switch the plugin on",
+    .description = "Prints flags that are good anywhere on a compile or link line:\n\n"
+                   "  make CC=\"gcc $(staticprof flags)\"\n",
+    .options =
+        (const Option[]){
+            {"features", NULL, "also write BASE.cfg.yaml: ten counts a block, and the edges"},
+            {"embed", NULL, "also carry each unit in its object, and so in the executable"},
+            {"instrument", "LIST", "count real runs: " INSTRUMENT_LIST},
+            {"apply", NULL, "hand the estimated probabilities to GCC's optimisers"},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,40 @@
+/* From the inputs and options of a command line to a program with a profile. */
+#pragma once
+
+#include "cli/command.h"
+#include "estimate/estimate.h"
+
+// clang-format off
+#define OPTION_ESTIMATOR {"estimator", "NAME", "learned (the default), heuristic, uniform, wu-larus, gcc or measured"}
+#define OPTION_COUNTS {"counts", "PATH", "a counts file or a directory of them; several are summed"}
+#define OPTION_ROOT {"root", "[UNIT:]FUNCTION", "where a run starts (default: main, or every exported function)"}
+#define OPTION_MODEL {"model", "FILE", "a model of your own for the learned estimator"}
+// clang-format on
+#define PROFILE_OPTIONS OPTION_ESTIMATOR, OPTION_COUNTS, OPTION_ROOT, OPTION_MODEL
+
+#define INPUT_HELP                                                                                 \
+    "INPUT is a unit file (.sprof), a directory to search for them, or an object, archive or\n"    \
+    "executable built with --embed.\n"
+
+/* Reads --estimator and --model. Without --estimator it is `measured` if `counts_decide` and there
+ * are --counts, or else the most accurate one. */
+Status load_estimator(Arena *arena, const Arguments *arguments, bool counts_decide,
+                      Estimator *estimator, Error *error);
+
+/* Reads and links the inputs. */
+Status load_program(Arena *arena, Strings inputs, Program *program, Error *error);
+
+/* Gives the program a profile, from --root or --counts, and prints its warnings. */
+Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *estimator,
+                    Program *program, Error *error);
+
+/* All three, for a command whose operands are its inputs. */
+Status load(Arena *arena, const Arguments *arguments, Program *program, Error *error);
+
+/* The same, but --counts go to `measured` and the program keeps its estimate. Without them,
+ * `*measured` is NULL. */
+Status load_both(Arena *arena, const Arguments *arguments, Program *program, Program **measured,
+                 Error *error);
+
+/* Fails if no function matches `pattern`, which may be NULL. */
+bool require_function(const Program *program, const char *pattern, Error *error);

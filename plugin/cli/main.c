@@ -1,0 +1,72 @@
+/* The staticprof command. The Makefile lists the files of cli/commands in commands.def. */
+#include "base/text.h"
+#include "base/version.h"
+#include "cli/command.h"
+
+#define COMMAND(name) extern const Command name##_command;
+#include "commands.def"
+#undef COMMAND
+
+static const Command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "commands.def"
+#undef COMMAND
+    NULL,
+};
+
+static void show_help(FILE *out)
+{
+    fputs("usage: staticprof COMMAND [ARGUMENT...]\n\n"
+          "Tells where a program will spend its work, without running it:\n\n"
+          "  make CC=\"gcc $(staticprof flags)\"\n"
+          "  staticprof report .\n\nCommands:\n",
+          out);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n'staticprof COMMAND --help' tells more, and 'staticprof --version' the version.\n",
+          out);
+}
+
+static const Command *find_command(const char *name)
+{
+    const Command *const *command = commands;
+    while (*command && !text_equal((*command)->name, name))
+        command++;
+    return *command;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        show_help(stderr);
+        return STATUS_BAD_USAGE;
+    }
+    if (text_find(argv[1], (const char *[]){"help", "--help", "-h"}, 3) >= 0) {
+        if (argc == 2) {
+            show_help(stdout);
+            return STATUS_OK;
+        }
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
+    if (text_equal(argv[1], "--version")) {
+        puts("staticprof " STATICPROF_VERSION);
+        return STATUS_OK;
+    }
+    const Command *command = find_command(argv[1]);
+    if (!command) {
+        fprintf(stderr, "staticprof: unknown command '%s'; 'staticprof --help' lists them\n",
+                argv[1]);
+        return STATUS_BAD_USAGE;
+    }
+
+    Arena arena = {0};
+    Error error;
+    Status status = command_run(&arena, command, argc - 1, argv + 1, &error);
+    if (status != STATUS_OK)
+        fprintf(stderr, "staticprof: %s\n", error.message);
+    if (status == STATUS_BAD_USAGE)
+        fprintf(stderr, "'staticprof %s --help' tells more.\n", command->name);
+    arena_free(&arena);
+    return (int)status;
+}

@@ -1,0 +1,86 @@
+#include "view/explain.h"
+
+#include "base/text.h"
+#include "view/report.h"
+#include "view/terminal.h"
+
+json_t *explain_make(const Program *program, const Estimator *estimator, const char *pattern)
+{
+    Arena arena = {0};
+    json_t *functions = json_array();
+    for (int r = 0; r < program->routines.count; r++) {
+        const Routine *routine = &program->routines.at[r];
+        const Function *fn = routine->fn;
+        if (!function_matches(fn, pattern))
+            continue;
+        json_array_append_new(
+            functions, json_pack("{so so so si sf so so}", "name", json_text(fn->name), "symbol",
+                                 json_text(fn->symbol), "file",
+                                 json_path(display_path(&arena, program, routine, fn->files[0])),
+                                 "line", fn->line, "invocations", routine->invocations, "marks",
+                                 routine_marks(routine), "branches",
+                                 routine_branches(program, routine, estimator)));
+    }
+    arena_free(&arena);
+    return json_pack("{ss si ss so}", "format", "staticprof-explanation", "version", 1, "estimator",
+                     program->estimator, "functions", functions);
+}
+
+static void write_way(Arena *arena, FILE *out, const json_t *way)
+{
+    fprintf(out, "  %7s  %s", format_share(arena, row_number(way, "probability")),
+            row_text(arena, way, "label"));
+    if (row_number(way, "line") > 0)
+        fprintf(out, ", to line %.0f", row_number(way, "line"));
+    if (json_is_string(json_object_get(way, "fact")))
+        fprintf(out, ": %s", row_text(arena, way, "fact"));
+    fputc('\n', out);
+}
+
+static void write_branch(Arena *arena, FILE *out, const json_t *branch, const Estimator *estimator)
+{
+    const json_t *ways = json_object_get(branch, "ways");
+    const json_t *reasons = json_object_get(branch, "reasons");
+    fprintf(out, "\n%s: %s    [block %.0f, frequency %s]\n", row_place(arena, branch, "file"),
+            row_text(arena, branch, "text"), row_number(branch, "block"),
+            format_count(arena, row_number(branch, "frequency")));
+    size_t guessed = 0;
+    for (size_t i = 0; i < json_array_size(ways); i++) {
+        write_way(arena, out, json_array_get(ways, i));
+        guessed += json_is_null(json_object_get(json_array_get(ways, i), "fact"));
+    }
+
+    const char *first = row_text(arena, json_array_get(ways, 0), "label");
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const json_t *reason = json_array_get(reasons, i);
+        fprintf(out, "           %-14s for %-5s  %s now %-6s  %s\n",
+                row_text(arena, reason, "name"), row_text(arena, reason, "favours"), first,
+                format_share(arena, row_number(reason, "probability")),
+                row_text(arena, reason, "text"));
+    }
+    if (estimator->kind == ESTIMATOR_HEURISTIC && guessed > 1 && !json_array_size(reasons) &&
+        json_array_size(ways) == 2)
+        fputs("           no heuristic applies\n", out);
+}
+
+void explain_write(FILE *out, const Program *program, const Estimator *estimator,
+                   const char *pattern)
+{
+    json_t *explanation = explain_make(program, estimator, pattern);
+    const json_t *functions = json_object_get(explanation, "functions");
+    for (size_t f = 0; f < json_array_size(functions); f++) {
+        Arena arena = {0};
+        const json_t *function = json_array_get(functions, f);
+        const json_t *branches = json_object_get(function, "branches");
+        double calls = row_number(function, "invocations");
+        fprintf(out, "%s%s (%s): %s call%s, %s", f ? "\n\n" : "",
+                row_text(&arena, function, "name"), row_place(&arena, function, "file"),
+                format_count(&arena, calls), calls == 1 ? "" : "s", format_origin(&arena, program));
+        row_write_marks(out, function);
+        fputs(json_array_size(branches) ? "\n" : "\nIt has no branches.\n", out);
+        for (size_t b = 0; b < json_array_size(branches); b++)
+            write_branch(&arena, out, json_array_get(branches, b), estimator);
+        arena_free(&arena);
+    }
+    json_decref(explanation);
+}

@@ -1,0 +1,156 @@
+#include "view/expression.h"
+
+#include "base/text.h"
+#include "ir/values.h"
+#include "view/terminal.h"
+
+#include <inttypes.h>
+
+#define DEPTH 4 /* of operations shown; deeper ones are "..." */
+#define MOST_CASES 4
+#define CALLEE_WIDTH 40
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    const Routine *routine;
+} Writer;
+
+static const char *integer_text(Arena *arena, const Node *typed, int64_t bits)
+{
+    Wide value = value_in_type(typed, bits);
+    return value > INT64_MAX ? arena_printf(arena, "%" PRIu64, (uint64_t)value)
+                             : arena_printf(arena, "%" PRId64, (int64_t)value);
+}
+
+static const char *callee_text(const Writer *writer, const Node *callee)
+{
+    if (callee->name && !text_starts(callee->name, "__"))
+        return callee->name;
+    const char *name = program_symbol_name(writer->program, writer->routine->unit, callee->key);
+    name = short_name(writer->arena, name, CALLEE_WIDTH);
+    return arena_printf(writer->arena, "%.*s", (int)strcspn(name, "("), name);
+}
+
+// NOLINTBEGIN(misc-no-recursion): `depth` bounds it
+
+static const char *text_of(const Writer *writer, const Node *node, int depth, bool nested);
+
+static const char *operand_text(const Writer *writer, const Node *node, int operand, int depth)
+{
+    return text_of(writer, node_operand(writer->routine->fn, node, operand), depth, true);
+}
+
+static const char *operation_text(const Writer *writer, const Node *node, int depth, bool nested)
+{
+    Arena *arena = writer->arena;
+    const Function *fn = writer->routine->fn;
+    const Node *first = node_operand(fn, node, 0);
+    const char *spelling = op_info[node->op].spelling;
+    bool through_pointer = node->op == OP_FIELD && first->op == OP_DEREFERENCE;
+    const char *left = operand_text(writer, through_pointer ? first : node, 0, depth - 1);
+    switch (node->op) {
+    case OP_FIELD:
+        return node->name
+                   ? arena_printf(arena, "%s%s%s", left, through_pointer ? "->" : ".", node->name)
+                   : left;
+    case OP_ELEMENT:
+        return arena_printf(arena, "%s[%s]", left,
+                            text_of(writer, node_operand(fn, node, 1), depth - 1, false));
+    case OP_CALL:
+        return arena_printf(arena, "%s(%s)", left, node->operand_count > 1 ? "..." : "");
+    case OP_ABS:
+        return arena_printf(arena, "abs(%s)", left);
+    case OP_MIN:
+    case OP_MAX:
+        return arena_printf(arena, "%s(%s, %s)", spelling, left,
+                            operand_text(writer, node, 1, depth - 1));
+    case OP_ADD:
+        if (node_operand(fn, node, 1)->op == OP_INTEGER) {
+            const Node as_signed = {.type = TY_SIGNED, .bits = node->bits};
+            Wide added = value_in_type(&as_signed, node_operand(fn, node, 1)->number);
+            if (added < 0)
+                return arena_printf(arena, nested ? "(%s - %" PRIu64 ")" : "%s - %" PRIu64, left,
+                                    (uint64_t)-added);
+        }
+        /* fall through */
+    default:
+        if (op_info[node->op].operands == 1)
+            return arena_printf(arena, "%s%s", spelling, left);
+        return arena_printf(arena, nested ? "(%s %s %s)" : "%s %s %s", left, spelling,
+                            operand_text(writer, node, 1, depth - 1));
+    }
+}
+
+static const char *text_of(const Writer *writer, const Node *node, int depth, bool nested)
+{
+    for (int i = 0; i < VALUE_DEPTH && !node->name &&
+                    (node->op == OP_COPY || node->op == OP_CONVERT || node->op == OP_LOAD ||
+                     node->op == OP_EXPECT);
+         i++)
+        node = node_operand(writer->routine->fn, node, 0);
+    if (node->op == OP_INTEGER)
+        return integer_text(writer->arena, node, node->number);
+    if (node->op == OP_REAL)
+        return arena_printf(writer->arena, "%g", node_real(node));
+    if (node->op == OP_STRING)
+        return "\"...\"";
+    if (node->op == OP_FUNCTION)
+        return callee_text(writer, node);
+    if (node->op == OP_METHOD)
+        return "virtual";
+    if (node->name && node->op != OP_FIELD)
+        return node->name;
+    if (depth == 0 || op_info[node->op].operands == 0)
+        return "...";
+    return operation_text(writer, node, depth, nested);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+const char *branch_text(Arena *arena, const Program *program, const Routine *routine, int block)
+{
+    const Function *fn = routine->fn;
+    Writer writer = {arena, program, routine};
+    const Node *test = block_ending(fn, block, OP_IF);
+    if (test) {
+        Condition condition = condition_of(fn, test);
+        return arena_printf(arena, "if (%s %s %s)", text_of(&writer, condition.left, DEPTH, true),
+                            op_info[condition.op].spelling,
+                            text_of(&writer, condition.right, DEPTH, true));
+    }
+    if ((test = block_ending(fn, block, OP_SWITCH)))
+        return arena_printf(arena, "switch (%s)",
+                            text_of(&writer, node_operand(fn, test, 0), DEPTH, false));
+    if ((test = block_ending(fn, block, OP_GOTO)))
+        return test->flags & NODE_VOLATILE ? "asm goto" : "computed goto";
+    return block_ending(fn, block, OP_CATCH) ? "catch" : "jump";
+}
+
+const char *edge_text(Arena *arena, const Function *fn, int edge)
+{
+    const Node *test = block_ending(fn, fn->cfg.edges[edge].from, OP_SWITCH);
+    if (!test || fn->kinds[edge] != KIND_CASE) {
+        if (fn->kinds[edge] == KIND_COMPUTED)
+            FOR_STATEMENTS (node, fn, edge_target(fn, edge))
+                if (node->op == OP_LABEL && node->name)
+                    return node->name;
+        return edge_kind_names[fn->kinds[edge]];
+    }
+    if (test->number == edge)
+        return "default";
+
+    const Node *index = node_operand(fn, test, 0);
+    Strings values = {0};
+    CaseList cases = edge_cases(fn, edge);
+    for (int i = 0; i < cases.count && i < MOST_CASES; i++) {
+        const char *low = integer_text(arena, index, cases.at[i].low);
+        PUSH(
+            arena, values,
+            cases.at[i].low == cases.at[i].high
+                ? low
+                : arena_printf(arena, "%s..%s", low, integer_text(arena, index, cases.at[i].high)));
+    }
+    return arena_printf(arena, "case %s%s", text_join(arena, values.at, values.count, ", "),
+                        cases.count > MOST_CASES ? ", ..." : "");
+}

@@ -1,0 +1,299 @@
+/* Work is counted in the instructions of features.def. Functions without a unit, such as those of
+ * the C library, cost nothing. */
+#include "view/report.h"
+
+#include "base/heap.h"
+#include "base/text.h"
+#include "estimate/shape.h"
+#include "ir/features.h"
+#include "view/lines.h"
+#include "view/terminal.h"
+
+#include <math.h>
+
+const char *const report_kinds[BY_COUNT] = {"function", "loop", "line", "call"};
+
+/* One row, before it is known to be among the top ones. */
+typedef struct {
+    int routine;
+    Location place;
+    double count;           /* invocations, entries of a loop, runs of a line or calls */
+    double self, inclusive; /* instructions */
+    double passes;          /* of a loop's head */
+    int depth;              /* of a loop */
+    const char *callee;
+} Item;
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    Costs costs;
+    VECTOR(Item) items;
+    Map lines;        /* from path and line to item */
+    int arc, arc_end; /* those of the current routine */
+} Collector;
+
+static void collect_function(Collector *in, int r)
+{
+    const Routine *routine = &in->program->routines.at[r];
+    PUSH(in->arena, in->items,
+         (Item){
+             .routine = r,
+             .place = {routine->fn->files[0], routine->fn->line},
+             .count = routine->invocations,
+             .self = in->costs.self[r],
+             .inclusive = in->costs.inclusive[r],
+         });
+}
+
+static const Node *arc_call(const Program *program, int arc)
+{
+    const Function *fn = program->routines.at[program->arcs.at[arc].caller].fn;
+    return &fn->nodes[fn->calls[program->arcs.at[arc].call]];
+}
+
+/* A loop's self cost leaves out its inner loops and its callees. */
+static void collect_loops(Collector *in, int r)
+{
+    const Routine *routine = &in->program->routines.at[r];
+    const Function *fn = routine->fn;
+    Arena scratch = {0};
+    Shape shape = shape_analyze(&scratch, in->program, routine);
+    const Loops *loops = &shape.loops;
+    Item *items = NEW(&scratch, Item, loops->count);
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        if (loops->of[b] >= 0)
+            items[loops->of[b]].self += routine->invocations * routine->profile.block[b] *
+                                        block_features(fn, b).count[FEATURE_INSTRUCTIONS];
+    for (int a = in->arc; a < in->arc_end; a++)
+        if (loops->of[arc_call(in->program, a)->block] >= 0)
+            items[loops->of[arc_call(in->program, a)->block]].inclusive += in->costs.arc[a];
+
+    for (int l = 0; l < loops->count; l++) {
+        Item *item = &items[l];
+        int head = loops->at[l].head;
+        double entries = head == 0;
+        FOR_IN (e, &fn->cfg, head)
+            if (!loop_contains(loops, l, fn->cfg.edges[e].from))
+                entries += routine->profile.edge[e];
+        item->routine = r;
+        item->place =
+            block_location(fn, head).line ? block_location(fn, head) : branch_location(fn, head);
+        item->count = routine->invocations * entries;
+        item->passes = entries > 0 ? routine->profile.block[head] / entries : 0;
+        item->depth = loops->at[l].depth;
+        item->inclusive += item->self;
+        if (loops->at[l].parent >= 0)
+            items[loops->at[l].parent].inclusive += item->inclusive;
+        PUSH(in->arena, in->items, *item);
+    }
+    arena_free(&scratch);
+}
+
+/* All the instances of a template share its lines. */
+static Item *line_item(Collector *in, int r, Location place)
+{
+    const char *path =
+        routine_path(in->arena, in->program, &in->program->routines.at[r], place.file);
+    int *slot = map_slot(in->arena, &in->lines, path, place.line);
+    if (*slot < 0) {
+        *slot = in->items.count;
+        PUSH(in->arena, in->items, (Item){.routine = r, .place = place});
+    }
+    return &in->items.at[*slot];
+}
+
+static Location call_location(const Function *fn, const Node *call)
+{
+    return call->line ? node_location(fn, call) : branch_location(fn, call->block);
+}
+
+static void collect_lines(Collector *in, int r)
+{
+    const Routine *routine = &in->program->routines.at[r];
+    Arena scratch = {0};
+    LineProfiles lines = routine_lines(&scratch, routine);
+    for (const LineProfile *line = lines.at; line < lines.at + lines.count; line++) {
+        Item *item = line_item(in, r, (Location){routine->fn->files[line->file], line->line});
+        item->count += routine->invocations * line->count;
+        item->self += routine->invocations * line->work;
+        item->inclusive += routine->invocations * line->work;
+    }
+    for (int a = in->arc; a < in->arc_end; a++)
+        line_item(in, r, call_location(routine->fn, arc_call(in->program, a)))->inclusive +=
+            in->costs.arc[a];
+    arena_free(&scratch);
+}
+
+static void collect_calls(Collector *in, int r)
+{
+    const Program *program = in->program;
+    const Routine *routine = &program->routines.at[r];
+    const Function *fn = routine->fn;
+    for (int c = 0, a = in->arc; c < fn->call_count; c++) {
+        const Node *call = &fn->nodes[fn->calls[c]];
+        const char *symbol = call_symbol(fn, call);
+        Item item = {.routine = r, .place = call_location(fn, call)};
+        bool has_arc = a < in->arc_end && program->arcs.at[a].call == c;
+        if (!has_arc || (symbol && routine->callees[c] < 0)) {
+            item.count = routine->invocations * routine->profile.call[c];
+            item.callee = symbol ? program_symbol_name(program, routine->unit, symbol) : NULL;
+            PUSH(in->arena, in->items, item);
+        }
+        for (; a < in->arc_end && program->arcs.at[a].call == c; a++) {
+            const Arc *arc = &program->arcs.at[a];
+            const Routine *callee = &program->routines.at[arc->callee];
+            item.count = arc->count;
+            item.self =
+                arc->count * in->costs.self[arc->callee] / fmax(callee->invocations, 1e-300);
+            item.inclusive = in->costs.arc[a];
+            item.callee = callee->fn->name;
+            PUSH(in->arena, in->items, item);
+        }
+    }
+}
+
+static const struct {
+    void (*collect)(Collector *, int routine);
+    const char *plural, *count_key;
+    bool by_inclusive;
+    Column columns[8];
+} reports[BY_COUNT] = {
+#define SHARES                                                                                     \
+    {"self", "self", CELL_SHARE},                                                                  \
+    {                                                                                              \
+        "inclusive", "inclusive", CELL_SHARE                                                       \
+    }
+#define PLACE                                                                                      \
+    {"file", "source", CELL_PLACE},                                                                \
+    {                                                                                              \
+        "name", "function", CELL_NAME                                                              \
+    }
+    {collect_function,
+     "functions",
+     "invocations",
+     false,
+     {SHARES, {"invocations", "calls", CELL_COUNT}, PLACE}},
+    {collect_loops,
+     "loops",
+     "entries",
+     true,
+     {SHARES,
+      {"entries", "entries", CELL_COUNT},
+      {"passes", "passes", CELL_COUNT},
+      {"depth", "depth", CELL_COUNT},
+      PLACE}},
+    {collect_lines, "lines", "count", false, {SHARES, {"count", "runs", CELL_COUNT}, PLACE}},
+    {collect_calls,
+     "calls",
+     "count",
+     true,
+     {SHARES, {"count", "calls", CELL_COUNT}, PLACE, {"callee", "callee", CELL_NAME}}},
+};
+
+json_t *routine_marks(const Routine *routine)
+{
+    const char *names[] = {"capped", "damped", "approximate", "stale"};
+    bool holds[] = {routine->profile.capped, routine->damped, routine->profile.approximate,
+                    routine->stale};
+    json_t *marks = json_array();
+    for (int i = 0; i < LENGTH(names); i++)
+        if (holds[i])
+            json_array_append_new(marks, json_string(names[i]));
+    return marks;
+}
+
+static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
+{
+    const Routine *routine = &in->program->routines.at[item->routine];
+    double total = fmax(in->costs.total, 1e-300);
+    json_t *row =
+        json_pack("{so so so si sf sf sf sf so}", "name", json_text(routine->fn->name), "symbol",
+                  json_text(routine->fn->symbol), "file",
+                  json_path(display_path(in->arena, in->program, routine, item->place.file)),
+                  "line", item->place.line, reports[by].count_key, item->count, "instructions",
+                  item->self, "self", fmin(item->self / total, 1), "inclusive",
+                  fmin(item->inclusive / total, 1), "marks", routine_marks(routine));
+    if (by == BY_LOOP)
+        json_object_update_new(row,
+                               json_pack("{sf si}", "passes", item->passes, "depth", item->depth));
+    if (by == BY_CALL)
+        json_object_set_new(row, "callee", json_text(item->callee));
+    return row;
+}
+
+json_t *report_make(const Program *program, const ReportOptions *options)
+{
+    Arena arena = {0};
+    Collector in = {.arena = &arena, .program = program, .costs = calls_costs(&arena, program)};
+    for (int r = 0; r < program->routines.count; r++, in.arc = in.arc_end) {
+        while (in.arc_end < program->arcs.count && program->arcs.at[in.arc_end].caller == r)
+            in.arc_end++;
+        if (function_matches(program->routines.at[r].fn, options->function))
+            reports[options->by].collect(&in, r);
+    }
+
+    /* Among rows that cost nothing, those that run come first. */
+    double *keys = NEW(&arena, double, in.items.count);
+    for (int i = 0; i < in.items.count; i++) {
+        const Item *item = &in.items.at[i];
+        keys[i] = reports[options->by].by_inclusive ? item->inclusive : item->self;
+        keys[i] = keys[i] > 0 ? keys[i] : -1 / (1 + item->count);
+    }
+    const int *order = rank_descending(&arena, keys, in.items.count);
+    json_t *rows = json_array();
+    for (int i = 0; i < in.items.count && (!options->top || i < options->top); i++)
+        json_array_append_new(rows, item_row(&in, options->by, &in.items.at[order[i]]));
+
+    json_t *report = json_pack(
+        "{ss si ss si sf si so}", "format", "staticprof-report", "version", 1, "estimator",
+        program->estimator, "runs", program->runs, "instructions", in.costs.total, "omitted",
+        in.items.count - (int)json_array_size(rows), reports[options->by].plural, rows);
+    arena_free(&arena);
+    return report;
+}
+
+static void write_legend(FILE *out, const json_t *rows)
+{
+    static const char *const legend[][2] = {
+        {"capped", "an endless loop was given a finite count"},
+        {"damped", "recursive: the depth is a guess"},
+        {"approximate", "too tangled to solve exactly"},
+        {"stale", "its counts come from another version of it, and are left out"},
+    };
+    for (int i = 0; i < LENGTH(legend); i++) {
+        bool used = false;
+        for (size_t r = 0; r < json_array_size(rows); r++) {
+            const json_t *marks = json_object_get(json_array_get(rows, r), "marks");
+            for (size_t m = 0; m < json_array_size(marks); m++)
+                used |= text_equal(json_string_value(json_array_get(marks, m)), legend[i][0]);
+        }
+        if (used)
+            fprintf(out, "[%s] %s\n", legend[i][0], legend[i][1]);
+    }
+}
+
+void report_write(FILE *out, const Program *program, const ReportOptions *options)
+{
+    Arena arena = {0};
+    json_t *report = report_make(program, options);
+    const char *plural = reports[options->by].plural;
+    const json_t *rows = json_object_get(report, plural);
+    int omitted = (int)row_number(report, "omitted"), reached = 0;
+    for (int r = 0; r < program->routines.count; r++)
+        reached += program->routines.at[r].invocations > 0;
+
+    fprintf(out, "%s instructions, %s; %s of %s functions run\n\n",
+            format_count(&arena, row_number(report, "instructions")),
+            format_origin(&arena, program), format_count(&arena, reached),
+            format_count(&arena, program->routines.count));
+    if (json_array_size(rows))
+        table_write(out, reports[options->by].columns, rows);
+    else
+        fprintf(out, "No %s.\n", plural);
+    if (omitted)
+        fprintf(out, "... and %s more (--top 0 shows all)\n", format_count(&arena, omitted));
+    write_legend(out, rows);
+    json_decref(report);
+    arena_free(&arena);
+}

@@ -1,0 +1,29 @@
+/* Where the work goes: the costliest functions, loops, lines or calls. */
+#pragma once
+
+#include "estimate/calls.h"
+#include "view/table.h"
+
+typedef enum {
+    BY_FUNCTION,
+    BY_LOOP,
+    BY_LINE,
+    BY_CALL,
+    BY_COUNT
+} ReportKind;
+
+extern const char *const report_kinds[BY_COUNT];
+
+typedef struct {
+    ReportKind by;
+    const char *function; /* a glob, or NULL */
+    int top;              /* 0 for all */
+} ReportOptions;
+
+/* The report as --json gives it. */
+json_t *report_make(const Program *program, const ReportOptions *options);
+
+void report_write(FILE *out, const Program *program, const ReportOptions *options);
+
+/* What a reader must know of the routine's numbers, such as "capped". */
+json_t *routine_marks(const Routine *routine);

@@ -1,0 +1,117 @@
+#include "view/terminal.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wchar.h>
+#include <wctype.h>
+
+/* The length of the printable character at `text`, or 0. Output is UTF-8 in every locale. */
+static int decode(const char *text, int *width)
+{
+    *width = 1;
+    if (!(*text & 0x80))
+        return *text >= ' ' && *text != 0x7f;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    wchar_t character;
+    int length = (int)mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});
+    *width = length > 0 && iswprint(character) ? wcwidth(character) : -1;
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return *width < 0 ? 0 : length;
+}
+
+const char *printable(Arena *arena, const char *text)
+{
+    char *result = NEW(arena, char, 4 * strlen(text) + 1), *end = result;
+    while (*text) {
+        int width, length = decode(text, &width);
+        end = length ? mempcpy(end, text, length)
+                     : end + snprintf(end, sizeof "\\xff", "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
+    return result;
+}
+
+int text_width(const char *text)
+{
+    int total = 0;
+    while (*text) {
+        int width, length = decode(text, &width);
+        total += length ? width : 1;
+        text += length ? length : 1;
+    }
+    return total;
+}
+
+/* Keeps what lies within fewer than `limit` angle brackets. */
+static char *elide(Arena *arena, const char *name, int limit)
+{
+    char *result = NEW(arena, char, 4 * strlen(name) + 1), *end = result;
+    int depth = 0;
+    for (const char *at = name; *at;) {
+        size_t length = text_starts(at, "operator") ? 8 + strspn(at + 8, "<>=-") : 1;
+        depth -= *at == '>' && depth > 0;
+        if (depth < limit)
+            end = mempcpy(end, at, length);
+        if (*at == '<' && ++depth == limit)
+            end = stpcpy(end, "...");
+        at += length;
+    }
+    return result;
+}
+
+const char *short_name(Arena *arena, const char *name, int width)
+{
+    const char *shown = name;
+    for (int limit = 3; limit > 0 && (int)strlen(shown) > width; limit--)
+        shown = elide(arena, name, limit);
+    return shown;
+}
+
+const char *format_count(Arena *arena, double count)
+{
+    if (count < 999.5 || count >= 1e13)
+        return arena_printf(arena, "%.3g", count);
+    const char *digits = arena_printf(arena, "%.0f", count);
+    char *text = NEW(arena, char, 2 * strlen(digits)), *end = text;
+    for (size_t left = strlen(digits); left > 0; left--) {
+        *end++ = *digits++;
+        if (left > 1 && left % 3 == 1)
+            *end++ = ',';
+    }
+    return text;
+}
+
+const char *format_share(Arena *arena, double share)
+{
+    if (share > 0 && share < 0.0005)
+        return "<0.1%";
+    if (share >= 0.9995 && share < 1 - 1e-9)
+        return ">99.9%";
+    return arena_printf(arena, "%.1f%%", 100 * share);
+}
+
+const char *format_origin(Arena *arena, const Program *program)
+{
+    if (!text_equal(program->estimator, "measured"))
+        return arena_printf(arena, "estimated (%s) for one run", program->estimator);
+    return arena_printf(arena, "measured over %d run%s", program->runs,
+                        program->runs == 1 ? "" : "s");
+}
+
+const char *display_path(Arena *arena, const Program *program, const Routine *routine,
+                         const char *file)
+{
+    const char *path = routine_path(arena, program, routine, file);
+    char *here = getcwd(NULL, 0);
+    size_t length = here ? strlen(here) : 0;
+    bool is_below = here && text_starts(path, here) && path[length] == '/';
+    free(here);
+    return is_below ? path + length + 1 : path_join(arena, "", file);
+}
