@@ -18,6 +18,7 @@ from corpus.recipe import CorpusError, Recipe
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("STATICPROF_CACHE", ROOT / ".cache")).resolve()
+NEEDS = {"dpkg-dev", "cmake", "pkg-config"}
 BUILD_SECONDS = 3600
 RUN_SECONDS = 600
 
@@ -41,7 +42,7 @@ class Run:
 
 
 def install_needs(recipes: list[Recipe]) -> None:
-    packages = {package for recipe in recipes for package in recipe.needs} | set(inputs.NEEDS)
+    packages = {package for recipe in recipes for package in recipe.needs} | set(inputs.NEEDS) | NEEDS
     subprocess.run([ROOT / "scripts/install-packages", *sorted(packages)], check=True)
 
 
