@@ -1,0 +1,89 @@
+#include "view/compare.h"
+#include "cli/load.h"
+#include "view/table.h"
+
+#define DEFAULT_TOP 10
+
+/* Every estimator that the inputs allow, and `studied` in any case. */
+static Status load_estimates(Arena *arena, const Arguments *arguments, const Program *program,
+                             Estimator studied, Comparison *comparison, Error *error)
+{
+    Program *estimates = NEW(arena, Program, ESTIMATOR_COUNT);
+    comparison->estimates = estimates;
+    Status status = STATUS_OK;
+    for (EstimatorKind kind = 0; status == STATUS_OK && kind < ESTIMATOR_MEASURED; kind++) {
+        if (kind == studied.kind)
+            comparison->studied = comparison->estimate_count;
+        else if (kind == ESTIMATOR_GCC && program_lacks_gcc_guess(program))
+            continue;
+        Estimator estimator = studied;
+        estimator.kind = kind;
+        Program *estimate = &estimates[comparison->estimate_count++];
+        *estimate = program_copy(arena, program);
+        status = load_profile(arena, arguments, &estimator, estimate, error);
+    }
+    return status;
+}
+
+static Status run(Arena *arena, const Arguments *arguments, Error *error)
+{
+    Program program;
+    Comparison comparison = {
+        .real = &program,
+        .function = argument_text(arguments, "function"),
+        .top = DEFAULT_TOP,
+    };
+    if (!argument_text(arguments, "counts"))
+        return USAGE(error, "compare needs --counts PATH, from a build with "
+                            "'staticprof flags --instrument edges'");
+    if (!argument_count(arguments, "top", &comparison.top, error))
+        return STATUS_BAD_USAGE;
+    Estimator studied;
+    Status status = load_estimator(arena, arguments, false, &studied, error);
+    if (status == STATUS_OK && studied.kind == ESTIMATOR_MEASURED)
+        return USAGE(error, "compare scores estimates, so --estimator cannot be 'measured'");
+
+    if (status == STATUS_OK)
+        status = load_program(arena, arguments->operands, &program, error);
+    if (status == STATUS_OK)
+        status = status_of(require_function(&program, comparison.function, error));
+    if (status == STATUS_OK)
+        status = load_estimates(arena, arguments, &program, studied, &comparison, error);
+    if (status == STATUS_OK)
+        status = load_profile(arena, arguments, &(Estimator){.kind = ESTIMATOR_MEASURED}, &program,
+                              error);
+    if (status != STATUS_OK)
+        return status;
+
+    Output output;
+    if (!argument_output(arena, arguments, &output, error))
+        return STATUS_BAD_INPUT;
+    json_t *result = compare_make(&comparison);
+    if (argument_text(arguments, "json"))
+        json_write(output.stream, json_incref(result));
+    else
+        compare_write(output.stream, result);
+    json_decref(result);
+    return status_of(output_close(&output, error));
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .operands = "INPUT... --counts PATH",
+    .summary = "score every estimator against real runs",
+    .description =
+        "Scores each estimator beside GCC's guess, a random ranking and the best possible.\n"
+        "A miss is a run of a two-way branch that goes against the likelier side. Wall's scores\n"
+        "tell how well the top items by estimate match those by count. The costliest errors are\n"
+        "listed for --estimator.\n\n" INPUT_HELP,
+    .options =
+        (const Option[]){
+            PROFILE_OPTIONS,
+            {"function", "GLOB", "score only these functions"},
+            {"top", "N", "list N mispredicted branches, or all if 0 (default: 10)"},
+            OPTION_JSON,
+            OPTION_OUTPUT,
+            {0},
+        },
+    .run = run,
+};
