@@ -1,8 +1,15 @@
-# check needs: dejagnu tcllib libcmocka-dev gfortran
-.PHONY: check
-check: all ## run the tests, or only TESTS="a.exp b.exp"
+.PHONY: check lint lint-options
+
+# check needs: dejagnu tcllib libcmocka-dev gfortran python3-yaml
+check: all $(BUILD)/command-libraries ## run the tests, or only TESTS="a.exp b.exp"
 	@testsuite/run-tests $(GCC) $(BUILD) $(TESTS)
 
-check: $(BUILD)/command-libraries
 $(BUILD)/command-libraries: FORCE
 	@$(call update,echo '$(LDFLAGS) $(COMMAND_LIBS)')
+
+# lint needs: git clang-format clang-tidy shellcheck flake8 mypy libcmocka-dev
+lint: all ## run the linters
+	@scripts/lint
+
+lint-options: $(BUILD)/generated/commands.def $(BUILD)/generated/exports.def
+	@echo "C_OPTIONS='$(C_OPTIONS) $(CPPFLAGS)' CXX_OPTIONS='$(CXX_OPTIONS) $(CPPFLAGS)'"
