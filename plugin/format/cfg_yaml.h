@@ -1,11 +1,11 @@
-/* BASE.cfg.yaml: the characterization of Park, Cavazos and Alvarez (2012). */
+/* BASE.cfg.yaml: the characterization of Park, Cavazos and Alvarez (2012), and more under keys of
+ * its own. docs/ml.md describes it. */
 #pragma once
 
-#include "ir/program.h"
+#include "ir/description.h"
 
 #include <stdio.h>
 
 #define CFG_YAML_SUFFIX ".cfg.yaml"
 
-/* Writes the functions that match `pattern`, or all if it is NULL. */
-void cfg_yaml_write(FILE *out, const Program *program, const char *pattern);
+void cfg_yaml_write(FILE *out, const Program *program, Descriptions functions);

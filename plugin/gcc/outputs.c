@@ -1,6 +1,7 @@
 #include "gcc/outputs.h"
 
 #include "base/hash.h"
+#include "estimate/describe.h"
 #include "format/cfg_yaml.h"
 #include "format/unit.h"
 
@@ -60,9 +61,11 @@ void outputs_prepare(Outputs *outputs, const Settings *settings, const Program *
     unit_write(stream, program);
     close_pending(stream);
     if (settings->features) {
+        Arena arena = {0};
         stream = open_pending(&outputs->features);
-        cfg_yaml_write(stream, program, settings->function);
+        cfg_yaml_write(stream, program, describe_routines(&arena, program, settings->function));
         close_pending(stream);
+        arena_free(&arena);
     }
 }
 

@@ -6,6 +6,12 @@ const char *const feature_names[FEATURE_COUNT] = {
 #undef FEATURE
 };
 
+const char *const extra_names[EXTRA_COUNT] = {
+#define EXTRA(id, name) name,
+#include "ir/extras.def"
+#undef EXTRA
+};
+
 /* A test is a comparison and a branch. */
 int statement_instructions(const Node *node)
 {
@@ -41,6 +47,24 @@ static bool is_negative_constant(const Node *node)
     return (uint64_t)node->number >> (node->bits < 64 ? node->bits - 1 : 63) & 1;
 }
 
+/* The column that counts a statement's arithmetic, or -1. */
+static int arithmetic_of(const Function *fn, const Node *node)
+{
+    switch (node->op) {
+    case OP_ADD:
+        return is_negative_constant(node_operand(fn, node, 1)) ? FEATURE_SUB : FEATURE_ADD;
+    case OP_SUB:
+        return FEATURE_SUB;
+    case OP_MUL:
+        return FEATURE_MULT;
+    case OP_DIV:
+    case OP_REM:
+        return FEATURE_DIV;
+    default:
+        return -1;
+    }
+}
+
 Features block_features(const Function *fn, int block)
 {
     Features features = {0};
@@ -50,11 +74,9 @@ Features block_features(const Function *fn, int block)
     FOR_STATEMENTS (node, fn, block) {
         bool test = node->op == OP_IF || node->op == OP_SWITCH;
         count[FEATURE_INSTRUCTIONS] += statement_instructions(node);
-        if (node->op == OP_ADD)
-            count[is_negative_constant(node_operand(fn, node, 1)) ? FEATURE_SUB : FEATURE_ADD]++;
-        count[FEATURE_SUB] += node->op == OP_SUB;
-        count[FEATURE_MULT] += node->op == OP_MUL;
-        count[FEATURE_DIV] += node->op == OP_DIV || node->op == OP_REM;
+        int arithmetic = arithmetic_of(fn, node);
+        if (arithmetic >= 0)
+            count[arithmetic]++;
         count[FEATURE_LOAD] += statement_loads(fn, node);
         count[FEATURE_STORE] += statement_stores(node);
         count[FEATURE_COMPARE] += test || op_is_comparison(node->op);
@@ -62,4 +84,23 @@ Features block_features(const Function *fn, int block)
         count[FEATURE_UNCOND_BRANCH] += node->op == OP_RETURN;
     }
     return features;
+}
+
+Extras block_extras(const Function *fn, int block)
+{
+    Extras extras = {0};
+    double *value = extras.value;
+    FOR_STATEMENTS (node, fn, block) {
+        value[EXTRA_CALLS] += node->op == OP_CALL;
+        value[EXTRA_PHIS] += node->op == OP_PHI;
+        value[EXTRA_BITWISE] += (node->op >= OP_AND && node->op <= OP_SHR) || node->op == OP_NOT;
+        value[EXTRA_CONVERT] += node->op == OP_CONVERT;
+
+        /* All three tables list add, sub, mult and div in that order. */
+        int arithmetic = arithmetic_of(fn, node);
+        if (arithmetic >= 0 && node->type != TY_VECTOR)
+            value[(node->type == TY_REAL ? EXTRA_FLOAT_ADD : EXTRA_INT_ADD) + arithmetic -
+                  FEATURE_ADD]++;
+    }
+    return extras;
 }

@@ -18,6 +18,22 @@ typedef struct {
 
 Features block_features(const Function *fn, int block);
 
+typedef enum {
+#define EXTRA(id, name) EXTRA_##id,
+#include "ir/extras.def"
+#undef EXTRA
+    EXTRA_COUNT
+} Extra;
+
+extern const char *const extra_names[EXTRA_COUNT];
+
+typedef struct {
+    double value[EXTRA_COUNT];
+} Extras;
+
+/* Those that the block's own statements decide. The others are 0. */
+Extras block_extras(const Function *fn, int block);
+
 int statement_instructions(const Node *node);
 bool statement_loads(const Function *fn, const Node *node);
 bool statement_stores(const Node *node);

@@ -1,0 +1,2 @@
+# libraries: libzip-dev:zip.h
+COMMAND_LIBS += -lzip
