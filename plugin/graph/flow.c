@@ -178,7 +178,7 @@ add_scaled(double *restrict row, const double *restrict other, double factor, si
 static void solve_dense(System *system, const Ints *living)
 {
     size_t n = living->count, width = n + 1;
-    double *matrix = NEW(system->arena, double, width *width);
+    double *matrix = arena_alloc(system->arena, width * width, sizeof(double));
     double *divisor = NEW(system->arena, double, n);
     int *place = arena_ints(system->arena, system->count, -1);
     for (size_t i = 0; i < n; i++) {
@@ -263,6 +263,7 @@ static void solve_component(const Graph *graph, const FlowProblem *problem,
         .count = count,
         .nodes = NEW(&arena, Vertex, count),
         .order = NEW(&arena, int, count),
+        .links = {NEW(&arena, Link, count), 0, count},
     };
     for (int i = 0; i < count; i++)
         system.nodes[i] = (Vertex){
