@@ -3,13 +3,14 @@
 
 GCC ?= gcc
 BUILD ?= build
-PREFIX ?= /usr/local
 
 # The plugin runs inside $(GCC), so it is built by the machine's own compilers against the headers
 # of $(GCC). The runtime runs inside the programs that $(GCC) makes, so $(GCC) builds it.
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 RUNTIME_CFLAGS ?= -O2 -g
+NM ?= nm
+OBJCOPY ?= objcopy
 WARNINGS = -Wall -Wextra $(WERROR)
 GCC_PLUGIN_DIR := $(shell $(GCC) -print-file-name=plugin 2>/dev/null)
 C_OPTIONS = -std=c11 -D_GNU_SOURCE -Iplugin -I$(BUILD)/generated -fPIC -fno-semantic-interposition
@@ -26,12 +27,21 @@ PLUGIN_OBJECTS = $(call objects_of,plugin/gcc/*.c plugin/gcc/*.cc)
 COMMAND_OBJECTS = $(call objects_of,plugin/cli/*.c plugin/cli/commands/*.c)
 RUNTIME_OBJECTS = $(call objects_of,plugin/runtime/*.c)
 OBJECTS = $(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(RUNTIME_OBJECTS)
-LIBRARY_FILES = $(addprefix $(BUILD)/,staticprof.so libstaticprof-rt.a staticprof.specs)
+
+# Only instrumented programs need the runtime, and it needs a POSIX C library, which a cross
+# compiler may lack.
+HAS_LIBC := $(shell $(GCC) -E -include sys/mman.h -xc - </dev/null >/dev/null 2>&1 && echo yes)
+RUNTIME_FILES = libstaticprof-rt.a staticprof.specs
+LIBRARY_FILES = $(addprefix $(BUILD)/,staticprof.so $(if $(HAS_LIBC),$(RUNTIME_FILES)))
 
 .PHONY: all clean help requirements FORCE
 .DELETE_ON_ERROR:
 
 all: $(LIBRARY_FILES) $(BUILD)/staticprof ## build the plugin, the command and the runtime
+ifndef HAS_LIBC
+	@rm -f $(addprefix $(BUILD)/,$(RUNTIME_FILES))
+	@echo '$(GCC) has no POSIX C library, so --instrument is left out. Estimates need none.'
+endif
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
@@ -41,13 +51,14 @@ help: ## list the targets
 		awk -F'|' '{ printf "%-16s %s\n", $$1, $$2 }'
 
 requirements:
-	@GCC='$(GCC)' CC='$(CC)' CXX='$(CXX)' scripts/packages check all
+	@GCC='$(GCC)' CC='$(CC)' CXX='$(CXX)' scripts/packages check
 
 # Rewrites its target only if the text differs, so that nothing is rebuilt without cause.
 update = mkdir -p $(@D) && $1 >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
 $(BUILD)/settings: FORCE | requirements
-	@$(call update,echo '$(GCC_PLUGIN_DIR) $(CC) $(CXX) $(CFLAGS) $(CXXFLAGS) $(RUNTIME_CFLAGS)')
+	@$(call update,echo '$(GCC_PLUGIN_DIR) $(CC) $(CXX) $(CFLAGS) $(CXXFLAGS) $(RUNTIME_CFLAGS)' | \
+		cat - $(GCC_PLUGIN_DIR)/include/plugin-version.h)
 
 # Each file of cli/commands is a command, and each of view/exports an export.
 names_in = $(basename $(notdir $(sort $(wildcard plugin/$1/*.c))))
@@ -61,9 +72,15 @@ $(BUILD)/objects/%.c.o: plugin/%.c $(BUILD)/settings
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/objects/%.cc.o: plugin/%.cc $(BUILD)/settings
+# References to GCC's own symbols are made weak. Another version of GCC, which lacks some, can then
+# load the plugin and be told how to rebuild it, where it would print only "undefined symbol".
+$(BUILD)/gcc-symbols: $(BUILD)/settings
+	$(NM) --dynamic --defined-only --format=posix $$($(GCC) -print-prog-name=cc1) | cut -d' ' -f1 >$@
+
+$(BUILD)/objects/%.cc.o: plugin/%.cc $(BUILD)/gcc-symbols
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(OBJCOPY) --weaken-symbols=$(BUILD)/gcc-symbols $@
 
 $(RUNTIME_OBJECTS): $(BUILD)/objects/%.c.o: plugin/%.c $(BUILD)/settings
 	@mkdir -p $(@D)

@@ -30,6 +30,16 @@ static const char *find_library_directory(Arena *arena, Error *error)
     return NULL;
 }
 
+static bool require_runtime(Arena *arena, const char *directory, Error *error)
+{
+    const char *runtime = path_join(arena, directory, "libstaticprof-rt.a");
+    return access(runtime, R_OK) == 0 ||
+           FAIL(error,
+                "%s is missing, and --instrument needs it; install a POSIX C library for the "
+                "compiler's target, and run 'make' again",
+                runtime);
+}
+
 static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     if (arguments->operands.count)
@@ -41,7 +51,8 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         return STATUS_BAD_USAGE;
     const char *directory = find_library_directory(arena, error);
     Output output;
-    if (!directory || !output_open(arena, &output, NULL, error))
+    if (!directory || (instruments && !require_runtime(arena, directory, error)) ||
+        !output_open(arena, &output, NULL, error))
         return STATUS_BAD_INPUT;
 
     printf("-fplugin=%s/staticprof.so", directory);

@@ -1,0 +1,42 @@
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*STATICPROF_VERSION "\(.*\)"/\1/p' plugin/base/version.h)
+
+.PHONY: install uninstall dist deb
+
+# A bare -fplugin=staticprof is looked for in GCC's plugin directory, and -fplugin=staticprof.so on
+# the loader's path. The first gets a link only if it lies inside PREFIX.
+PLUGIN_LINKS = lib/staticprof.so $(patsubst $(abspath $(PREFIX))/%,%/staticprof.so, \
+	$(filter $(abspath $(PREFIX))/%,$(abspath $(GCC_PLUGIN_DIR))))
+MAN_PAGE = share/man/man1/staticprof.1
+COMPLETION = share/bash-completion/completions/staticprof
+installed = "$(DESTDIR)$(PREFIX)"
+
+$(BUILD)/staticprof.1: docs/staticprof.1 scripts/man-page $(BUILD)/staticprof $(BUILD)/staticprof.so
+	GCC='$(GCC)' scripts/man-page $(BUILD) <$< >$@
+
+install: all $(BUILD)/staticprof.1 ## install under PREFIX (/usr/local), and DESTDIR if it is set
+	install -D $(BUILD)/staticprof $(installed)/bin/staticprof
+	install -D -m 644 -t $(installed)/lib/staticprof $(LIBRARY_FILES)
+	install -D -m 644 $(BUILD)/staticprof.1 $(installed)/$(MAN_PAGE)
+	install -D -m 644 scripts/completion.bash $(installed)/$(COMPLETION)
+	cd $(installed) && umask 022 && for link in $(PLUGIN_LINKS); do \
+		mkdir -p $$(dirname $$link) && ln -sfr lib/staticprof/staticprof.so $$link || exit; \
+	done
+
+uninstall: ## remove what install wrote
+	rm -f $(addprefix $(installed)/,bin/staticprof $(MAN_PAGE) $(COMPLETION) $(PLUGIN_LINKS) \
+		$(addprefix lib/staticprof/,staticprof.so $(RUNTIME_FILES)))
+	! test -d $(installed)/lib/staticprof || \
+		rmdir --ignore-fail-on-non-empty $(installed)/lib/staticprof
+
+# dist needs: git
+dist: ## pack the last commit as build/staticprof-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	git archive --prefix=staticprof-$(VERSION)/ -o $(BUILD)/staticprof-$(VERSION).tar.gz HEAD
+	@echo $(BUILD)/staticprof-$(VERSION).tar.gz
+
+# deb needs: dpkg-dev
+deb: all ## make a Debian package in build/
+	rm -rf $(BUILD)/deb
+	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/staticprof
+	GCC='$(GCC)' scripts/debian-package $(VERSION) $(BUILD)/deb $(BUILD)
