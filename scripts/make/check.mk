@@ -13,3 +13,14 @@ lint: all ## run the linters
 
 lint-options: $(BUILD)/generated/commands.def $(BUILD)/generated/exports.def
 	@echo "C_OPTIONS='$(C_OPTIONS) $(CPPFLAGS)' CXX_OPTIONS='$(CXX_OPTIONS) $(CPPFLAGS)'"
+
+CORPUS_PYTHON = PYTHONPATH=scripts STATICPROF=$(BUILD)/staticprof /usr/bin/python3
+.PHONY: check-gcov bench-counting
+
+# check-gcov needs: python3
+check-gcov: all ## compare measured counts with gcov's, on three real programs
+	@$(CORPUS_PYTHON) -m corpus.gcov
+
+# bench-counting needs: python3
+bench-counting: all ## time edge counting against -fprofile-arcs
+	@$(CORPUS_PYTHON) -m bench.counting
