@@ -2,18 +2,40 @@
 #pragma once
 
 #include "base/file.h"
-#include "ir/program.h"
+#include "view/report.h"
+#include "view/scale.h"
+
+typedef enum {
+    GRAPH_CALLS,
+    GRAPH_CFG,
+    GRAPH_COUNT
+} GraphKind;
+
+typedef enum {
+    LINKER_LLD,
+    LINKER_GOLD,
+    LINKER_BFD,
+    LINKER_COUNT
+} Linker;
 
 typedef struct {
     const Program *program;
     const Program *measured; /* the same program with --counts, for a labelled format; or NULL */
     const char *function;    /* a glob, or NULL for all */
     const char *path;        /* what -o names, or NULL */
+
+    /* The options that only some formats take */
+    Scale *scale;
+    ReportKind by;
+    GraphKind graph;
+    Linker linker;
+    int top; /* 0 for all, and -1 if it was not given */
 } ExportRequest;
 
 typedef struct {
     const char *name, *description;
-    bool labelled; /* --counts adds labels to the estimate, and does not replace it */
+    const char *options[2]; /* which of scale, by, graph, linker and top it takes */
+    bool labelled;          /* --counts adds labels to the estimate, and does not replace it */
     /* A format has one of these: it is a stream, or it makes its own files. */
     void (*write)(FILE *out, const ExportRequest *request);
     bool (*save)(const ExportRequest *request, Error *error);

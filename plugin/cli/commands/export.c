@@ -1,5 +1,9 @@
 #include "view/export.h"
+#include "base/text.h"
 #include "cli/load.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 #define EXPORT(name) extern const Export name##_export;
 #include "exports.def"
@@ -18,6 +22,59 @@ static void show_formats(void)
         printf("  %-10s %s\n", exports[i]->name, exports[i]->description);
 }
 
+static bool reject_foreign_options(const Arguments *arguments, const Export *format, Error *error)
+{
+    static const char *const special[] = {"scale", "by", "graph", "linker", "top"};
+    for (int i = 0; i < LENGTH(special); i++)
+        if (argument_text(arguments, special[i]) &&
+            text_find(special[i], format->options, LENGTH(format->options)) < 0)
+            return FAIL(error, "--format %s takes no --%s", format->name, special[i]);
+    return true;
+}
+
+static bool read_factor(const Arguments *arguments, double *factor, Error *error)
+{
+    const char *text = argument_text(arguments, "scale");
+    if (!text)
+        return true;
+    char *end;
+    *factor = strtod(text, &end);
+    return (!*end && *factor > 0 && isfinite(*factor)) ||
+           FAIL(error, "--scale takes a number above 0, such as 100 or 1e-6, not '%s'", text);
+}
+
+static bool read_request(const Arguments *arguments, ExportRequest *request, Error *error)
+{
+    static const char *const graphs[GRAPH_COUNT] = {"calls", "cfg"};
+    static const char *const linkers[LINKER_COUNT] = {"lld", "gold", "bfd"};
+    *request = (ExportRequest){
+        .function = argument_text(arguments, "function"),
+        .path = argument_text(arguments, "output"),
+        .top = -1,
+    };
+    int by = BY_FUNCTION, graph = request->function ? GRAPH_CFG : GRAPH_CALLS, linker = LINKER_LLD;
+    bool understood = argument_choice(arguments, "by", report_kinds, BY_COUNT, &by, error) &&
+                      argument_choice(arguments, "graph", graphs, GRAPH_COUNT, &graph, error) &&
+                      argument_choice(arguments, "linker", linkers, LINKER_COUNT, &linker, error) &&
+                      argument_count(arguments, "top", &request->top, error);
+    request->by = by;
+    request->graph = graph;
+    request->linker = linker;
+    return understood;
+}
+
+static bool save(Arena *arena, const Arguments *arguments, const Export *format,
+                 const ExportRequest *request, Error *error)
+{
+    if (format->save)
+        return format->save(request, error);
+    Output output;
+    if (!argument_output(arena, arguments, &output, error))
+        return false;
+    format->write(output.stream, request);
+    return output_close(&output, error);
+}
+
 static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     const char *names[LENGTH(exports)];
@@ -27,25 +84,26 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (!argument_choice(arguments, "format", names, LENGTH(names), &chosen, error))
         return STATUS_BAD_USAGE;
     const Export *format = chosen < 0 ? &json_export : exports[chosen];
+    ExportRequest request;
+    double factor = 0;
+    if (!reject_foreign_options(arguments, format, error) ||
+        !read_request(arguments, &request, error) || !read_factor(arguments, &factor, error))
+        return STATUS_BAD_USAGE;
 
     Program program, *measured = NULL;
     Status status = format->labelled ? load_both(arena, arguments, &program, &measured, error)
                                      : load(arena, arguments, &program, error);
     if (status != STATUS_OK)
         return status;
-    ExportRequest request = {
-        .program = &program,
-        .measured = measured,
-        .function = argument_text(arguments, "function"),
-        .path = argument_text(arguments, "output"),
-    };
-    if (format->save)
-        return status_of(format->save(&request, error));
-    Output output;
-    if (!argument_output(arena, arguments, &output, error))
+    Scale scale = factor > 0 ? (Scale){.factor = factor} : scale_for(&program);
+    request.program = &program;
+    request.measured = measured;
+    request.scale = &scale;
+    if (!save(arena, arguments, format, &request, error))
         return STATUS_BAD_INPUT;
-    format->write(output.stream, &request);
-    return status_of(output_close(&output, error));
+    if (scale.saturated)
+        fprintf(stderr, "staticprof: warning: %s\n", scale_warning(arena, &scale));
+    return STATUS_OK;
 }
 
 const Command export_command = {
@@ -56,6 +114,11 @@ const Command export_command = {
     .options =
         (const Option[]){
             {"format", "NAME", "one of those below (default: json)"},
+            {"by", "KIND", "csv: function (the default), loop, line or call"},
+            {"graph", "KIND", "dot: calls or cfg (default: cfg with --function, or else calls)"},
+            {"linker", "NAME", "order: lld (the default), gold or bfd"},
+            {"top", "N", "csv, dot, order: keep the N costliest, or all if 0 (dot: 40)"},
+            {"scale", "FACTOR", "for whole numbers (default: 1000, or 1 if measured)"},
             OPTION_FUNCTION,
             PROFILE_OPTIONS,
             OPTION_OUTPUT,

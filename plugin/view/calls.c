@@ -1,0 +1,39 @@
+#include "view/calls.h"
+
+static int first_arc(const Program *program, int caller)
+{
+    int low = 0;
+    for (int high = program->arcs.count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (program->arcs.at[middle].caller < caller)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+CallSites routine_call_sites(Arena *arena, const Program *program, const Costs *costs, int routine)
+{
+    const Routine *caller = &program->routines.at[routine];
+    const Function *fn = caller->fn;
+    const Arc *arcs = program->arcs.at;
+    int a = first_arc(program, routine), end = first_arc(program, routine + 1);
+    CallSites sites = {0};
+    for (int c = 0; c < fn->call_count; c++) {
+        const Node *call = &fn->nodes[fn->calls[c]];
+        const char *symbol = call_symbol(fn, call);
+        Location place = call->line ? node_location(fn, call) : branch_location(fn, call->block);
+        if (a == end || arcs[a].call != c || (symbol && caller->callees[c] < 0))
+            PUSH(arena, sites,
+                 (CallSite){call->block, place, caller->callees[c],
+                            symbol ? program_symbol_name(program, caller->unit, symbol) : NULL,
+                            caller->invocations * caller->profile.call[c], 0});
+        for (; a < end && arcs[a].call == c; a++)
+            PUSH(arena, sites,
+                 (CallSite){call->block, place, arcs[a].callee,
+                            program->routines.at[arcs[a].callee].fn->name, arcs[a].count,
+                            costs->arc[a]});
+    }
+    return sites;
+}

@@ -1,0 +1,19 @@
+/* A routine's calls, each with where it goes and what it costs. */
+#pragma once
+
+#include "estimate/calls.h"
+
+/* A call site and one function that it reaches. Numbers are counted like invocations. */
+typedef struct {
+    int block;
+    Location place;
+    int callee;       /* a routine, or -1 for a function that has no unit */
+    const char *name; /* the callee's; NULL for an indirect call with no known target */
+    double count;
+    double work; /* instructions in the callee and below it */
+} CallSite;
+
+typedef VECTOR(CallSite) CallSites;
+
+/* In the order of the routine's calls. */
+CallSites routine_call_sites(Arena *arena, const Program *program, const Costs *costs, int routine);

@@ -1,0 +1,115 @@
+/* Callgrind's profile format, for KCachegrind and callgrind_annotate. */
+#include "view/export.h"
+
+#include "base/text.h"
+#include "base/version.h"
+#include "view/calls.h"
+#include "view/sources.h"
+#include "view/terminal.h"
+
+#include <inttypes.h>
+
+#define UNKNOWN "???" /* as Callgrind spells it */
+
+typedef struct {
+    FILE *out;
+    Arena arena;
+    const Program *program;
+    Scale *scale;
+    Costs costs;
+    Map files, functions; /* from name to number */
+    double total;         /* of the costs written, which can be too much for an integer */
+} Writer;
+
+/* A name is spelt once and then goes by its number. Without one, "(1) x" would be misread. */
+static void put_name(Writer *writer, const char *key, Map *numbers, const char *name)
+{
+    int *number = map_slot(&writer->arena, numbers, name, 0);
+    if (*number >= 0) {
+        fprintf(writer->out, "%s=(%d)\n", key, *number);
+        return;
+    }
+    *number = numbers->count;
+    fprintf(writer->out, "%s=(%d) %s\n", key, *number, name);
+}
+
+static void put_file(Writer *writer, const char *key, const Routine *routine, const char *file)
+{
+    const char *path =
+        routine ? routine_path(&writer->arena, writer->program, routine, file) : UNKNOWN;
+    put_name(writer, key, &writer->files, path_on_one_line(&writer->arena, path));
+}
+
+static void move_to_file(Writer *writer, const Routine *routine, const char **current,
+                         const char *file)
+{
+    if (!text_equal(*current, file))
+        put_file(writer, "fi", routine, *current = file);
+}
+
+static void put_call(Writer *writer, const CallSite *site)
+{
+    const Routine *callee = site->callee < 0 ? NULL : &writer->program->routines.at[site->callee];
+    put_file(writer, "cfi", callee, callee ? callee->fn->files[0] : NULL);
+    put_name(writer, "cfn", &writer->functions,
+             site->name ? printable(&writer->arena, site->name) : UNKNOWN);
+    fprintf(writer->out, "calls=%" PRId64 " %d\n", scale_count(writer->scale, site->count),
+            callee ? callee->fn->line : 0);
+    fprintf(writer->out, "%d %" PRId64 "\n", site->place.line,
+            scale_count(writer->scale, site->work));
+}
+
+static void put_routine(Writer *writer, int r)
+{
+    const Routine *routine = &writer->program->routines.at[r];
+    const Function *fn = routine->fn;
+    const char *file = fn->files[0];
+    fputc('\n', writer->out);
+    put_file(writer, "fl", routine, file);
+    put_name(writer, "fn", &writer->functions, printable(&writer->arena, fn->name));
+
+    Arena scratch = {0};
+    LineProfiles lines = routine_lines(&scratch, routine);
+    for (const LineProfile *line = lines.at; line < lines.at + lines.count; line++) {
+        int64_t cost = scale_count(writer->scale, routine->invocations * line->work);
+        if (!cost)
+            continue;
+        move_to_file(writer, routine, &file, fn->files[line->file]);
+        fprintf(writer->out, "%d %" PRId64 "\n", line->line, cost);
+        writer->total += (double)cost;
+    }
+    CallSites sites = routine_call_sites(&scratch, writer->program, &writer->costs, r);
+    for (const CallSite *site = sites.at; site < sites.at + sites.count; site++) {
+        if (site->count <= 0)
+            continue;
+        move_to_file(writer, routine, &file, site->place.file);
+        put_call(writer, site);
+    }
+    arena_free(&scratch);
+}
+
+static void write_callgrind(FILE *out, const ExportRequest *request)
+{
+    const Program *program = request->program;
+    Writer writer = {.out = out, .program = program, .scale = request->scale};
+    writer.costs = calls_costs(&writer.arena, program);
+    fprintf(out,
+            "# callgrind format\nversion: 1\ncreator: staticprof " STATICPROF_VERSION "\n"
+            "desc: Counts: %s\npositions: line\nevents: Instructions\n",
+            scale_text(&writer.arena, request->scale, program));
+    for (int r = 0; r < program->routines.count; r++)
+        if (program->routines.at[r].invocations > 0 &&
+            function_matches(program->routines.at[r].fn, request->function))
+            put_routine(&writer, r);
+    if (request->scale->saturated)
+        fprintf(out, "\n# %s\n", scale_warning(&writer.arena, request->scale));
+    fprintf(out, "\ntotals: %.0f\n", writer.total);
+    arena_free(&writer.arena);
+}
+
+const Export callgrind_export = {
+    .name = "callgrind",
+    .description = "instructions by line and call, for KCachegrind and callgrind_annotate",
+    .options = {"scale"},
+    .write = write_callgrind,
+};

@@ -1,0 +1,189 @@
+/* The call graph, or the CFGs of some functions, for Graphviz. */
+#include "view/export.h"
+
+#include "base/heap.h"
+#include "ir/features.h"
+#include "view/expression.h"
+#include "view/terminal.h"
+
+#include <math.h>
+
+#define DEFAULT_TOP 40 /* more functions than this make a picture that nobody can read */
+#define NAME_WIDTH 48
+
+/* Within a label, Graphviz expands \N and its kin, and HTML's entities. */
+static const char *escaped(Arena *arena, const char *text)
+{
+    text = printable(arena, text);
+    char *result = NEW(arena, char, sizeof "&amp;" * strlen(text) + 1), *end = result;
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            *end++ = '\\';
+        end = *text == '&' ? stpcpy(end, "&amp;") : mempcpy(end, text, 1);
+    }
+    return result;
+}
+
+/* From 0 to 1. The root keeps what is merely warm apart from what is cold. */
+static double heat(double value, double most)
+{
+    return most > 0 ? sqrt(fmin(value / most, 1)) : 0;
+}
+
+/* White to orange, as hue, saturation and value. */
+static const char *fill(Arena *arena, double warmth)
+{
+    return arena_printf(arena, "fillcolor=\"0.07 %.2f 1\"", 0.7 * warmth);
+}
+
+static const char *stroke(Arena *arena, double warmth)
+{
+    return arena_printf(arena, "penwidth=%.1f", 0.8 + 3 * warmth);
+}
+
+static void put_block(Arena *arena, FILE *out, const Program *program, int r, int block,
+                      double warmth)
+{
+    const Routine *routine = &program->routines.at[r];
+    fprintf(out, "    f%d_%d [label=\"block %d", r, block + 1, block + 1);
+    int line = block_location(routine->fn, block).line;
+    if (line)
+        fprintf(out, ", line %d", line);
+    fprintf(out, "\\n%s per call", format_count(arena, routine->profile.block[block]));
+    if (block_ways(routine->fn, block) > 1)
+        fprintf(out, "\\n%s", escaped(arena, branch_text(arena, program, routine, block)));
+    fprintf(out, "\", %s];\n", fill(arena, warmth));
+}
+
+static void put_cfg(FILE *out, const Program *program, int r)
+{
+    Arena arena = {0};
+    const Function *fn = program->routines.at[r].fn;
+    const Profile *profile = &program->routines.at[r].profile;
+    double most = 0;
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        most = fmax(most, profile->block[b]);
+
+    fprintf(out, "  subgraph cluster_%d {\n    label=\"%s\";\n", r,
+            escaped(&arena, short_name(&arena, fn->name, NAME_WIDTH)));
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        put_block(&arena, out, program, r, b, heat(profile->block[b], most));
+    for (int e = 0; e < fn->cfg.edge_count; e++) {
+        Edge edge = fn->cfg.edges[e];
+        fprintf(out, "    f%d_%d -> f%d_%d [%s", r, edge.from + 1, r, edge.to + 1,
+                stroke(&arena, heat(profile->edge[e], most)));
+        if (!edge_is_ordinary(fn, e))
+            fputs(", style=dashed", out);
+        else if (block_ways(fn, edge.from) > 1)
+            fprintf(out, ", label=\" %s\\n %s\"", escaped(&arena, edge_text(&arena, fn, e)),
+                    format_share(&arena, profile->probability[e]));
+        fputs("];\n", out);
+    }
+    fputs("  }\n", out);
+    arena_free(&arena);
+}
+
+/* By routine. With --function, a call graph also has their direct callers and callees. */
+static bool *choose_routines(Arena *arena, const ExportRequest *request, const Costs *costs)
+{
+    const Program *program = request->program;
+    int count = program->routines.count;
+    bool *matches = NEW(arena, bool, count);
+    for (int r = 0; r < count; r++)
+        matches[r] = function_matches(program->routines.at[r].fn, request->function);
+    bool *chosen = COPY(arena, matches, count);
+    for (int a = 0; request->graph == GRAPH_CALLS && a < program->arcs.count; a++) {
+        const Arc *arc = &program->arcs.at[a];
+        if (arc->count > 0 && (matches[arc->caller] || matches[arc->callee]))
+            chosen[arc->caller] = chosen[arc->callee] = true;
+    }
+
+    double *keys = COPY(arena, costs->inclusive, count);
+    for (int r = 0; r < count; r++)
+        keys[r] += matches[r] && request->function ? costs->total + 1 : 0;
+    const int *order = rank_descending(arena, keys, count);
+    int top = request->top < 0 ? DEFAULT_TOP : request->top;
+    for (int i = 0, kept = 0; i < count; i++)
+        if (chosen[order[i]] && top && ++kept > top)
+            chosen[order[i]] = false;
+    return chosen;
+}
+
+static void put_functions(Arena *arena, FILE *out, const Program *program, const Costs *costs,
+                          const bool *chosen)
+{
+    double most = 0, total = fmax(costs->total, 1e-300);
+    for (int r = 0; r < program->routines.count; r++)
+        most = fmax(most, costs->self[r]);
+    for (int r = 0; r < program->routines.count; r++) {
+        const Routine *routine = &program->routines.at[r];
+        if (chosen[r])
+            fprintf(out, "  f%d [label=\"%s\\n%s self, %s inclusive\\n%s call%s\", %s];\n", r,
+                    escaped(arena, short_name(arena, routine->fn->name, NAME_WIDTH)),
+                    format_share(arena, costs->self[r] / total),
+                    format_share(arena, fmin(costs->inclusive[r] / total, 1)),
+                    format_count(arena, routine->invocations), routine->invocations == 1 ? "" : "s",
+                    fill(arena, heat(costs->self[r], most)));
+    }
+}
+
+/* One edge stands for all the calls from one function to another. */
+static void put_calls(Arena *arena, FILE *out, const Program *program, const Costs *costs,
+                      const bool *chosen)
+{
+    Arcs pairs = {0};
+    Map index = {0};
+    double *work = NEW(arena, double, program->arcs.count);
+    for (int a = 0; a < program->arcs.count; a++) {
+        const Arc *arc = &program->arcs.at[a];
+        if (!chosen[arc->caller] || !chosen[arc->callee] || arc->count <= 0)
+            continue;
+        int *slot = map_slot(arena, &index, NULL, map_pair(arc->caller, arc->callee));
+        if (*slot < 0) {
+            *slot = pairs.count;
+            PUSH(arena, pairs, (Arc){.caller = arc->caller, .callee = arc->callee});
+        }
+        pairs.at[*slot].count += arc->count;
+        work[*slot] += costs->arc[a];
+    }
+    for (int p = 0; p < pairs.count; p++)
+        fprintf(out, "  f%d -> f%d [label=\" %s\", %s];\n", pairs.at[p].caller, pairs.at[p].callee,
+                format_count(arena, pairs.at[p].count), stroke(arena, heat(work[p], costs->total)));
+}
+
+static void write_dot(FILE *out, const ExportRequest *request)
+{
+    const Program *program = request->program;
+    Arena arena = {0};
+    Costs costs = calls_costs(&arena, program);
+    const bool *chosen = choose_routines(&arena, request, &costs);
+    int shown = 0;
+    for (int r = 0; r < program->routines.count; r++)
+        shown += chosen[r];
+
+    fprintf(out,
+            "digraph staticprof {\n"
+            "  graph [fontname=Helvetica, color=gray80, labelloc=t, label=\"%d of %d functions, "
+            "%s\"];\n"
+            "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"rounded,filled\", "
+            "color=gray50];\n"
+            "  edge [fontname=Helvetica, fontsize=10, color=gray40];\n",
+            shown, program->routines.count, format_origin(&arena, program));
+    if (request->graph == GRAPH_CALLS) {
+        put_functions(&arena, out, program, &costs, chosen);
+        put_calls(&arena, out, program, &costs, chosen);
+    } else {
+        for (int r = 0; r < program->routines.count; r++)
+            if (chosen[r])
+                put_cfg(out, program, r);
+    }
+    fputs("}\n", out);
+    arena_free(&arena);
+}
+
+const Export dot_export = {
+    .name = "dot",
+    .description = "the call graph, or the CFG of a --function, for Graphviz",
+    .options = {"graph", "top"},
+    .write = write_dot,
+};
