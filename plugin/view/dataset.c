@@ -157,6 +157,23 @@ static json_t *column_names(const Dataset *dataset)
     return columns;
 }
 
+/* Text files have no header to tell their type, or that they are whole. */
+static json_t *array_shapes(const Dataset *dataset)
+{
+    static const char *const types[] = {
+        [CELL_REAL] = "real", [CELL_INTEGER] = "integer", [CELL_INDEX] = "index"};
+    json_t *shapes = json_object();
+    for (int id = 0; id < dataset->array_count; id++) {
+        const Array *array = &dataset->arrays[id];
+        json_t *shape =
+            json_pack(array->width ? "[Ii]" : "[I]", (json_int_t)array->rows, array->width);
+        json_object_set_new(shapes, array->name,
+                            json_pack("{ss ss so}", "tu", array->tu_name, "type",
+                                      types[array->type], "shape", shape));
+    }
+    return shapes;
+}
+
 static json_t *function_of(const Dataset *dataset, int graph)
 {
     const Routine *routine = dataset->functions.at[graph].routine;
@@ -177,6 +194,8 @@ void dataset_write_metadata(FILE *out, const Dataset *dataset)
             dataset->program->estimator,
             (dataset->measured ? dataset->measured : dataset->program)->runs);
     json_put(out, column_names(dataset));
+    fputs(",\n\"arrays\": ", out);
+    json_put(out, array_shapes(dataset));
     fputs(",\n\"edge_kinds\": ", out);
     json_put(out, with_names(json_array(), edge_kind_names, KIND_COUNT));
     fputs(",\n\"functions\": [", out);
