@@ -9,8 +9,8 @@ _staticprof_list() {
 _staticprof_choices() {
     local name=${1#--} help=$2
     _staticprof_list "${name^}s" <<<"$help"
-    sed -nE "s/ \([^)]*\)//g; s/^  $1 [A-Z]+ +(.*: )?(([a-z0-9-]+,? )+(or|and) [a-z0-9-]+)\$/\2/p" \
-        <<<"$help" | sed -E 's/,| or\b| and\b//g'
+    sed -nE "s/ \([^)]*\)//g; s/,? (or|and) /, /; s/^  $1 [A-Z]+ +(.*: )?//p" <<<"$help" |
+        grep -xE '[a-z0-9-]+(, ?[a-z0-9-]+)*' | tr , ' '
 }
 
 _staticprof() {

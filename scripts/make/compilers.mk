@@ -11,3 +11,6 @@ check-compilers: ## build and test for each of COMPILERS="gcc-11 /opt/gcc-15/bin
 			failed="$$failed $$gcc"; \
 	done; \
 	test -z "$$failed" || { echo "Failed with$$failed" >&2; exit 1; }
+
+# check needs: autoconf automake libtool cmake meson ninja-build ccache dpkg-dev git mandoc
+# check needs: gcc-11 gcc-aarch64-linux-gnu gcc-12-plugin-dev-aarch64-linux-gnu

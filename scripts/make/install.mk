@@ -14,7 +14,7 @@ installed = "$(DESTDIR)$(PREFIX)"
 $(BUILD)/staticprof.1: docs/staticprof.1 scripts/man-page $(BUILD)/staticprof $(BUILD)/staticprof.so
 	GCC='$(GCC)' scripts/man-page $(BUILD) <$< >$@
 
-install: all $(BUILD)/staticprof.1 ## install under PREFIX (/usr/local), and DESTDIR if it is set
+define install_files
 	install -D $(BUILD)/staticprof $(installed)/bin/staticprof
 	install -D -m 644 -t $(installed)/lib/staticprof $(LIBRARY_FILES)
 	install -D -m 644 $(BUILD)/staticprof.1 $(installed)/$(MAN_PAGE)
@@ -22,6 +22,10 @@ install: all $(BUILD)/staticprof.1 ## install under PREFIX (/usr/local), and DES
 	cd $(installed) && umask 022 && for link in $(PLUGIN_LINKS); do \
 		mkdir -p $$(dirname $$link) && ln -sfr lib/staticprof/staticprof.so $$link || exit; \
 	done
+endef
+
+install: all $(BUILD)/staticprof.1 ## install under PREFIX (/usr/local), and DESTDIR if it is set
+	$(install_files)
 
 uninstall: ## remove what install wrote
 	rm -f $(addprefix $(installed)/,bin/staticprof $(MAN_PAGE) $(COMPLETION) $(PLUGIN_LINKS) \
@@ -36,7 +40,9 @@ dist: ## pack the last commit as build/staticprof-VERSION.tar.gz
 	@echo $(BUILD)/staticprof-$(VERSION).tar.gz
 
 # deb needs: dpkg-dev
-deb: all ## make a Debian package in build/
+deb: override PREFIX = /usr
+deb: override DESTDIR = $(BUILD)/deb/debian/staticprof
+deb: all $(BUILD)/staticprof.1 ## make a Debian package in build/
 	rm -rf $(BUILD)/deb
-	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/staticprof
+	$(install_files)
 	GCC='$(GCC)' scripts/debian-package $(VERSION) $(BUILD)/deb $(BUILD)

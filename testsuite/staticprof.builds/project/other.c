@@ -1,0 +1,6 @@
+int spare(void);
+
+int main(void)
+{
+    return spare();
+}
