@@ -1,4 +1,4 @@
-/* A routine's calls, each with where it goes and what it costs. */
+/* Calls, each with where it goes and what it costs. */
 #pragma once
 
 #include "estimate/calls.h"
@@ -17,3 +17,13 @@ typedef VECTOR(CallSite) CallSites;
 
 /* In the order of the routine's calls. */
 CallSites routine_call_sites(Arena *arena, const Program *program, const Costs *costs, int routine);
+
+/* All the calls from one routine to another. */
+typedef struct {
+    int caller, callee;
+    double count, work;
+} CallPair;
+
+typedef VECTOR(CallPair) CallPairs;
+
+CallPairs program_call_pairs(Arena *arena, const Program *program, const Costs *costs);

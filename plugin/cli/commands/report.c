@@ -1,10 +1,88 @@
 #include "view/report.h"
+#include "base/text.h"
 #include "cli/load.h"
+#include "view/page.h"
+#include "view/terminal.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define DEFAULT_TOP 20
+#define PROGRESS_STEP 1000 /* functions */
+
+static void show_progress(int done, int total)
+{
+    if (total > PROGRESS_STEP && done == total)
+        fprintf(stderr, "\r%60s\r", "");
+    else if (total > PROGRESS_STEP && done % PROGRESS_STEP == 0)
+        fprintf(stderr, "\rstaticprof: %d of %d functions written", done, total);
+}
+
+static const char *page_title(Arena *arena, Strings inputs)
+{
+    char here[4096];
+    const char *first = path_join(arena, getcwd(here, sizeof here) ? here : "", inputs.at[0]);
+    return inputs.count == 1
+               ? path_base(first)
+               : arena_printf(arena, "%s and %d more", path_base(first), inputs.count - 1);
+}
+
+static bool holds_other_data(const char *path)
+{
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return false;
+    int first = fgetc(stream);
+    fclose(stream);
+    return first != EOF && first != '<' && !text_ends(path, ".html");
+}
+
+static Status run_html(Arena *arena, const Arguments *arguments, const char *path, Error *error)
+{
+    static const char *const for_text[] = {"by", "json", "output"};
+    for (int i = 0; i < LENGTH(for_text); i++)
+        if (argument_text(arguments, for_text[i]))
+            return USAGE(error, "--html FILE takes no --%s", for_text[i]);
+    /* `report --html a.sprof b.sprof` would write over an input. */
+    if (holds_other_data(path))
+        return USAGE(error, "%s exists and is not a page; --html takes the file to write", path);
+    Page page = {
+        .function = argument_text(arguments, "function"),
+        .sources = argument_text(arguments, "sources"),
+        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+    };
+    if (!argument_count(arguments, "top", &page.top, error))
+        return STATUS_BAD_USAGE;
+
+    Program program, *measured = NULL;
+    Status status = load_estimator(arena, arguments, false, &page.estimator, error);
+    if (status == STATUS_OK)
+        status = page.estimator.kind == ESTIMATOR_MEASURED
+                     ? load(arena, arguments, &program, error)
+                     : load_both(arena, arguments, &program, &measured, error);
+    if (status != STATUS_OK)
+        return status;
+    page.title = page_title(arena, arguments->operands);
+    page.profiles[0] = &program;
+    page.profiles[1] = measured;
+
+    Output output;
+    if (!output_open(arena, &output, text_equal(path, "-") ? NULL : path, error))
+        return STATUS_BAD_INPUT;
+    Strings warnings = page_write(arena, output.stream, &page);
+    for (int i = 0; i < warnings.count; i++)
+        fprintf(stderr, "staticprof: warning: %s\n", printable(arena, warnings.at[i]));
+    return status_of(output_close(&output, error));
+}
 
 static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
+    if (argument_text(arguments, "html"))
+        return run_html(arena, arguments, argument_text(arguments, "html"), error);
+    if (argument_text(arguments, "sources"))
+        return USAGE(error, "--sources needs --html FILE");
+
     bool json = argument_text(arguments, "json");
     int by = BY_FUNCTION;
     ReportOptions options = {
@@ -42,7 +120,9 @@ const Command report_command = {
     .options =
         (const Option[]){
             {"by", "KIND", "function (the default), loop, line or call"},
-            {"top", "N", "show N rows, or all if 0 (default: 20, or all with --json)"},
+            {"top", "N", "show N rows, or all if 0 (default: 20, or all with --json or --html)"},
+            {"html", "FILE", "write a page to explore; --counts stand beside the estimate"},
+            {"sources", "DIR", "where --html finds sources that have moved since the build"},
             OPTION_FUNCTION,
             PROFILE_OPTIONS,
             OPTION_JSON,

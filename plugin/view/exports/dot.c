@@ -2,7 +2,7 @@
 #include "view/export.h"
 
 #include "base/heap.h"
-#include "ir/features.h"
+#include "view/calls.h"
 #include "view/expression.h"
 #include "view/terminal.h"
 
@@ -127,28 +127,15 @@ static void put_functions(Arena *arena, FILE *out, const Program *program, const
     }
 }
 
-/* One edge stands for all the calls from one function to another. */
 static void put_calls(Arena *arena, FILE *out, const Program *program, const Costs *costs,
                       const bool *chosen)
 {
-    Arcs pairs = {0};
-    Map index = {0};
-    double *work = NEW(arena, double, program->arcs.count);
-    for (int a = 0; a < program->arcs.count; a++) {
-        const Arc *arc = &program->arcs.at[a];
-        if (!chosen[arc->caller] || !chosen[arc->callee] || arc->count <= 0)
-            continue;
-        int *slot = map_slot(arena, &index, NULL, map_pair(arc->caller, arc->callee));
-        if (*slot < 0) {
-            *slot = pairs.count;
-            PUSH(arena, pairs, (Arc){.caller = arc->caller, .callee = arc->callee});
-        }
-        pairs.at[*slot].count += arc->count;
-        work[*slot] += costs->arc[a];
-    }
-    for (int p = 0; p < pairs.count; p++)
-        fprintf(out, "  f%d -> f%d [label=\" %s\", %s];\n", pairs.at[p].caller, pairs.at[p].callee,
-                format_count(arena, pairs.at[p].count), stroke(arena, heat(work[p], costs->total)));
+    CallPairs pairs = program_call_pairs(arena, program, costs);
+    for (const CallPair *pair = pairs.at; pair < pairs.at + pairs.count; pair++)
+        if (chosen[pair->caller] && chosen[pair->callee] && pair->count > 0)
+            fprintf(out, "  f%d -> f%d [label=\" %s\", %s];\n", pair->caller, pair->callee,
+                    format_count(arena, pair->count),
+                    stroke(arena, heat(pair->work, costs->total)));
 }
 
 static void write_dot(FILE *out, const ExportRequest *request)

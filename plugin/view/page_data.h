@@ -1,0 +1,31 @@
+/* The data of a page, as JSON. page/data.js reads it. */
+#pragma once
+
+#include "view/calls.h"
+#include "view/page.h"
+#include "view/sources.h"
+
+#include <jansson.h>
+
+typedef struct {
+    Strings lines;
+    const char *problem; /* why it is missing or in doubt, or NULL */
+} SourceText;
+
+typedef struct {
+    Arena *arena;
+    const Page *page;
+    int profile_count;
+    Costs costs[PAGE_PROFILES];
+    bool *listed; /* by routine */
+    Sources sources;
+    SourceText *source_texts; /* by file */
+    Strings texts;            /* that details refer to by number, so that each is kept once */
+    Map text_numbers;
+} PageData;
+
+/* What the page needs at once: the profiles, the files, the functions and who calls whom. */
+json_t *page_summary(const PageData *data);
+
+/* What it needs to show one routine. Adds to `texts`. */
+json_t *page_detail(PageData *data, int r);

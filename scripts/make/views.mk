@@ -1,0 +1,14 @@
+# check needs: chromium chromium-driver python3-selenium graphviz lcov valgrind lld
+
+# The page's files become one HTML text, which page.c includes as a list of bytes. Tabs come after
+# the scripts that they use.
+page_files = $(sort $(wildcard plugin/view/page/*.$1)) $(sort $(wildcard plugin/view/page/tabs/*.$1))
+
+$(BUILD)/generated/page.inc: FORCE
+	@$(call update,{ cat plugin/view/page/page.html && \
+		echo '<style>' && cat $(call page_files,css) && echo '</style>' && \
+		echo '<script>"use strict";' && cat $(call page_files,js) && echo '</script>'; } | \
+		od -An -v -tu1 | sed 's/[0-9][0-9]*/&$(page_comma)/g')
+page_comma = ,
+
+$(BUILD)/objects/view/page.c.o: $(BUILD)/generated/page.inc
