@@ -63,11 +63,12 @@ function threadEdges(nodes, edges, order, rank) {
       edge.route.push(slot(shared, layer * nodes.length + edge.to, () => addCell(layer, 0, 0)));
     edge.route.push(end);
 
-    // Hot edges and long ones pull hardest, so they come out straightest.
+    // Hot edges and long ones pull hardest, so they come out straightest. A label stays nearer to
+    // the target than to the source, where it would be one of many.
     edge.route.slice(1).forEach((cell, i) => {
       const [upper, lower] = step > 0 ? [edge.route[i], cell] : [cell, edge.route[i]];
-      const pull =
-        (1 + 4 * edge.weight) * (upper.height || lower.height ? 1 : 4) * (step > 0 ? 1 : 0.5);
+      const isLong = !upper.height && !lower.height;
+      const pull = (1 + 4 * edge.weight) * (isLong ? 4 : 1) * (i === 0 ? 0.3 : 1);
       upper.below.set(lower, pull);
       lower.above.set(upper, pull);
     });

@@ -49,13 +49,20 @@ function costliest(limit) {
   return { ids, links: new Set(ids.map(mainCaller)), hasMore: limit < program.functions.length };
 }
 
+// A C++ scope takes a line of its own, which keeps the boxes narrow.
+function nameLines(fn) {
+  return withoutParameters(fn.brief)
+    .split(/(?<=::)(?!.*::)/)
+    .map((line) => clip(line, 28));
+}
+
 function functionNode(fn, hottest) {
   const { profile } = view;
   const [self, inclusive] = [profile.self, profile.inclusive].map((work) =>
     formatShare(profile.share(work[fn.id])),
   );
   return {
-    lines: [clip(withoutParameters(fn.brief), 34), `${self} / ${inclusive}`],
+    lines: [...nameLines(fn), `${self} / ${inclusive}`],
     title: `${fn.name}\n${self} self, ${inclusive} inclusive, ${plural(profile.calls[fn.id], "call")}`,
     heat: heat(profile.self[fn.id], hottest),
     href: functionAddress(fn),

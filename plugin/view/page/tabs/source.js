@@ -133,34 +133,28 @@ function calleeLinks(calls) {
     );
 }
 
-function lineRow(number, code, line, hottest) {
+// `scales` holds, by profile, the work of the function's `hottest` line and that of `all` of them.
+function workCell(line, profile, scales) {
+  const work = line?.inclusive[profile.index];
+  if (!work) return html("span", { class: "work" });
+  const { hottest, all } = scales[profile.index];
+  const [self, inclusive] = [line.self[profile.index], work].map(profile.share).map(formatShare);
+  const title = `Of the program: ${self} self, ${inclusive} inclusive`;
+  const style = `--heat: ${heat(work, hottest)}`;
+  return html("span", { class: "work", style, title }, formatShare(ratio(work, all)));
+}
+
+function lineRow(number, code, line, scales) {
   const { index } = view.profile;
-  const workCell = (profile) => {
-    const work = line?.inclusive[profile.index];
-    return html(
-      "span",
-      {
-        class: "work",
-        style: `--heat: ${heat(work ?? 0, hottest[profile.index])}`,
-        title: work
-          ? `${formatShare(profile.share(line.self[profile.index]))} in the line itself`
-          : null,
-      },
-      work > 0 && formatShare(profile.share(work)),
-    );
-  };
+  const runs = line?.count[index];
   return html(
     "div",
-    { class: "line", style: `--heat: ${heat(line?.inclusive[index] ?? 0, hottest[index])}` },
+    { class: "line", style: `--heat: ${heat(line?.inclusive[index] ?? 0, scales[index].hottest)}` },
     html(
       "span",
       { class: "margin" },
-      program.profiles.map(workCell),
-      html(
-        "span",
-        { class: "runs", title: line && formatCount(line.count[index]) },
-        line && formatBrief(line.count[index]),
-      ),
+      program.profiles.map((profile) => workCell(line, profile, scales)),
+      html("span", { class: "runs", title: line && formatCount(runs) }, line && formatBrief(runs)),
       html("span", { class: "numeral" }, String(number)),
     ),
     html("code", {}, code),
@@ -196,9 +190,9 @@ function sourceHead(file) {
           "span",
           {
             class: "work",
-            title: "Share of all instructions, in this line and the functions that it calls",
+            title: "The line's share of this function's work, callees included",
           },
-          program.profiles.length > 1 ? profile.label : "inclusive",
+          program.profiles.length > 1 ? profile.label : "work",
         ),
       ),
       html("span", { class: "runs" }, "runs"),
@@ -218,9 +212,10 @@ function sourceHead(file) {
 function renderSource(panel) {
   const detail = readDetail(view.fn);
   const lines = linesOf(detail);
-  const hottest = program.profiles.map(({ index }) =>
-    greatest([...lines.values()], (line) => line.inclusive[index]),
-  );
+  const scales = program.profiles.map(({ index }) => {
+    const work = [[...lines.values()], (line) => line.inclusive[index]];
+    return { hottest: greatest(...work), all: sum(...work) };
+  });
   const source = html("div", { class: showsBranches ? "source" : "source plain" });
   let target;
   for (const [file, shown] of shownLines(detail, lines)) {
@@ -229,7 +224,7 @@ function renderSource(panel) {
     let previous;
     for (const [number, { text, code }] of descending(shown, ([n]) => -n)) {
       const line = lines.get(`${file}:${number}`);
-      const row = lineRow(number, code, line, hottest);
+      const row = lineRow(number, code, line, scales);
       row.classList.toggle("after-gap", text !== undefined && number > previous + 1);
       if (view.at === `${file}:${number}`) target = row;
       const indent = Math.max(text?.search(/\S/) ?? 0, 0);
