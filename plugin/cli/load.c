@@ -4,21 +4,23 @@
 #include "estimate/measured.h"
 #include "format/counts.h"
 #include "format/inputs.h"
+#include "format/model.h"
 #include "view/terminal.h"
 
 Status load_estimator(Arena *arena, const Arguments *arguments, bool counts_decide,
                       Estimator *estimator, Error *error)
 {
-    (void)arena;
-    const char *name = argument_text(arguments, "estimator");
+    const char *name = argument_text(arguments, "estimator"),
+               *model = argument_text(arguments, "model");
     bool has_counts = argument_text(arguments, "counts");
-    *estimator =
-        (Estimator){counts_decide && has_counts ? ESTIMATOR_MEASURED : ESTIMATOR_HEURISTIC};
+    *estimator = (Estimator){.kind = counts_decide && has_counts && !model ? ESTIMATOR_MEASURED
+                                                                           : ESTIMATOR_LEARNED};
     if (name && !estimator_find(name, ESTIMATOR_COUNT, &estimator->kind, error))
         return STATUS_BAD_USAGE;
     if (estimator->kind == ESTIMATOR_MEASURED && !has_counts)
         return USAGE(error, "--estimator measured needs --counts PATH");
-    return STATUS_OK;
+    estimator->model = model_load(arena, model, error);
+    return status_of(estimator->model);
 }
 
 Status load_program(Arena *arena, Strings inputs, Program *program, Error *error)

@@ -2,7 +2,7 @@
  *
  * Call weights are not probabilities: a function that calls itself twice with probability 0.6 has a
  * gain of 1.2 a level, and its equation has no positive solution. So in each recursive component
- * the calls that close a cycle are scaled down together, until the gain is at most RECURSION_GAIN.
+ * the calls that close a cycle are scaled down together, until the gain is below a bound.
  * The other calls keep their weights, so that a large component is not starved. */
 #include "estimate/calls.h"
 
@@ -109,7 +109,7 @@ static double recursion_gain(const CallGraph *calls, int c, double *level, doubl
     return gain;
 }
 
-static void damp_recursion(Arena *arena, Program *program, CallGraph *calls)
+static void damp_recursion(Arena *arena, Program *program, CallGraph *calls, double most_gain)
 {
     const Components *components = &calls->components;
     int n = calls->graph.node_count;
@@ -118,7 +118,7 @@ static void damp_recursion(Arena *arena, Program *program, CallGraph *calls)
     for (int c = 0; c < components->count; c++) {
         if (!component_is_cyclic(&calls->graph, components, c))
             continue;
-        double damping = fmin(RECURSION_GAIN / recursion_gain(calls, c, level, entering, again), 1);
+        double damping = fmin(most_gain / recursion_gain(calls, c, level, entering, again), 1);
         for (int i = components->first[c]; i < components->first[c + 1]; i++) {
             program->routines.at[components->nodes[i] - 1].damped = true;
             FOR_OUT (e, &calls->graph, components->nodes[i])
@@ -128,21 +128,21 @@ static void damp_recursion(Arena *arena, Program *program, CallGraph *calls)
     }
 }
 
-void calls_solve(Program *program)
+void calls_solve(Program *program, Arcs shares, double most_gain)
 {
     Arena arena = {0};
     Arc *arcs = program->arcs.at;
     double *arc_weight = NEW(&arena, double, program->arcs.count);
     for (int a = 0; a < program->arcs.count; a++) {
         const Profile *profile = &program->routines.at[arcs[a].caller].profile;
-        arc_weight[a] = fmin(profile->call[arcs[a].call] * arcs[a].count, FLOW_MAX);
+        arc_weight[a] = fmin(profile->call[arcs[a].call] * shares.at[a].count, FLOW_MAX);
         arcs[a].count = 0;
     }
     for (int r = 0; r < program->routines.count; r++)
         program->routines.at[r].damped = false;
 
     CallGraph calls = call_graph(&arena, program, arc_weight);
-    damp_recursion(&arena, program, &calls);
+    damp_recursion(&arena, program, &calls, most_gain);
     double *source = NEW(&arena, double, calls.graph.node_count);
     source[0] = 1;
     Flow flow =
@@ -154,6 +154,24 @@ void calls_solve(Program *program)
         if (calls.arc[e] >= 0)
             arcs[calls.arc[e]].count = flow.node[calls.graph.edges[e].from] * calls.weight[e];
     arena_free(&arena);
+}
+
+static CallGraph solved_call_graph(Arena *arena, const Program *program)
+{
+    double *counts = NEW(arena, double, program->arcs.count);
+    for (int a = 0; a < program->arcs.count; a++)
+        counts[a] = program->arcs.at[a].count;
+    return call_graph(arena, program, counts);
+}
+
+int *calls_order(Arena *arena, const Program *program)
+{
+    CallGraph calls = solved_call_graph(arena, program);
+    int *order = NEW(arena, int, program->routines.count), count = 0;
+    for (int i = 0; i <= program->routines.count; i++)
+        if (calls.components.nodes[i] > 0)
+            order[count++] = calls.components.nodes[i] - 1;
+    return order;
 }
 
 /* A function's cost goes to its callers in proportion to their calls, as in gprof. Calls that close
@@ -173,10 +191,7 @@ Costs calls_costs(Arena *arena, const Program *program)
     }
 
     Arena scratch = {0};
-    double *arc_count = NEW(&scratch, double, program->arcs.count);
-    for (int a = 0; a < program->arcs.count; a++)
-        arc_count[a] = program->arcs.at[a].count;
-    CallGraph calls = call_graph(&scratch, program, arc_count);
+    CallGraph calls = solved_call_graph(&scratch, program);
 
     for (int i = count; i >= 0; i--) {
         int v = calls.components.nodes[i];

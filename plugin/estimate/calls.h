@@ -3,11 +3,15 @@
 
 #include "ir/program.h"
 
-/* The most that one level of a recursion may call the next. */
+/* The most that one level of a recursion may call the next, where no model says. */
 #define RECURSION_GAIN 0.9
 
-/* Takes the arcs of targets_find, and sets their counts and each routine's invocations. */
-void calls_solve(Program *program);
+/* Sets each routine's invocations and each arc's count. `shares` are the same arcs as targets_find
+ * gave them. */
+void calls_solve(Program *program, Arcs shares, double most_gain);
+
+/* The routines, callers before callees but for the calls that close a cycle. */
+int *calls_order(Arena *arena, const Program *program);
 
 /* Instructions run, counted like invocations. */
 typedef struct {

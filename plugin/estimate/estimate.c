@@ -1,9 +1,11 @@
 #include "estimate/estimate.h"
 
 #include "base/text.h"
+#include "estimate/arguments.h"
 #include "estimate/calls.h"
 #include "estimate/frequencies.h"
 #include "estimate/heuristics.h"
+#include "estimate/learned/predict.h"
 #include "estimate/targets.h"
 
 #include <math.h>
@@ -34,56 +36,77 @@ bool estimator_find(const char *name, int count, EstimatorKind *kind, Error *err
     return false;
 }
 
-static void guess(const Shape *shape, int block, const Estimator *estimator, double *weight)
+/* What decides the edges that no fact does. */
+typedef struct {
+    const Estimator *estimator; /* NULL if the weights are given */
+    const double *given;        /* by edge, or NULL for equal weights */
+    Scene scene;                /* for `learned`; made when first needed */
+} Guesser;
+
+static void guess(Arena *arena, const Shape *shape, int block, Guesser *guesser, double *weight)
 {
-    const Function *fn = shape->fn;
-    if (estimator->kind == ESTIMATOR_WU_LARUS || estimator->kind == ESTIMATOR_HEURISTIC) {
+    EstimatorKind kind = guesser->estimator ? guesser->estimator->kind : ESTIMATOR_UNIFORM;
+    if (kind == ESTIMATOR_WU_LARUS || kind == ESTIMATOR_HEURISTIC) {
         heuristics_weigh(shape, block, weight);
-        return;
+    } else if (kind == ESTIMATOR_LEARNED) {
+        if (!guesser->scene.shape)
+            guesser->scene = scene_make(arena, shape);
+        learned_weigh(&guesser->scene, guesser->estimator->model, block, weight);
+    } else {
+        FOR_OUT (e, &shape->fn->cfg, block)
+            weight[e] = guesser->given ? guesser->given[e] : 1;
     }
-    FOR_OUT (e, &fn->cfg, block)
-        weight[e] = estimator->kind == ESTIMATOR_GCC && fn->gcc_guess ? fn->gcc_guess[e] : 1;
 }
 
 /* The open edges share what the facts left, in proportion to their guessed weights. */
-static void close_block(const Shape *shape, int block, const Estimator *estimator, Odds *odds,
-                        double *weight)
+static Odds decide_odds(Arena *arena, const Shape *shape, bool uses_facts, Guesser guesser)
 {
     const Graph *cfg = &shape->fn->cfg;
-    double left = 1, total = 0;
-    int open = 0;
-    FOR_OUT (e, cfg, block) {
-        open += odds->probability[e] == OPEN;
-        left -= fmax(odds->probability[e], 0);
+    Odds odds = odds_start(arena, shape->fn);
+    double *weight = NEW(arena, double, cfg->edge_count), *probability = odds.probability;
+    for (int b = 0; b < cfg->node_count; b++) {
+        if (uses_facts)
+            facts_apply(shape, b, &odds);
+        double left = 1, total = 0;
+        int open = 0;
+        FOR_OUT (e, cfg, b) {
+            open += probability[e] == OPEN;
+            left -= fmax(probability[e], 0);
+        }
+        if (open > 1)
+            guess(arena, shape, b, &guesser, weight);
+        FOR_OUT (e, cfg, b)
+            total += probability[e] == OPEN ? weight[e] : 0;
+        FOR_OUT (e, cfg, b)
+            if (probability[e] == OPEN)
+                probability[e] = fmax(left, 0) * (total > 0 ? weight[e] / total : 1.0 / open);
     }
-    if (open > 1)
-        guess(shape, block, estimator, weight);
-    FOR_OUT (e, cfg, block)
-        if (odds->probability[e] == OPEN)
-            total += weight[e];
-    FOR_OUT (e, cfg, block)
-        if (odds->probability[e] == OPEN)
-            odds->probability[e] = fmax(left, 0) * (total > 0 ? weight[e] / total : 1.0 / open);
+    return odds;
+}
+
+static bool uses_facts(const Estimator *estimator)
+{
+    return estimator->kind != ESTIMATOR_WU_LARUS && estimator->kind != ESTIMATOR_GCC;
 }
 
 Odds estimate_odds(Arena *arena, const Shape *shape, const Estimator *estimator)
 {
-    const Function *fn = shape->fn;
-    bool uses_facts = estimator->kind != ESTIMATOR_WU_LARUS && estimator->kind != ESTIMATOR_GCC;
-    Odds odds = odds_start(arena, fn);
-    double *weight = NEW(arena, double, fn->cfg.edge_count);
-    for (int b = 0; b < fn->cfg.node_count; b++) {
-        if (uses_facts)
-            facts_apply(shape, b, &odds);
-        close_block(shape, b, estimator, &odds, weight);
-    }
-    return odds;
+    const double *given = estimator->kind == ESTIMATOR_GCC ? shape->fn->gcc_guess : NULL;
+    return decide_odds(arena, shape, uses_facts(estimator),
+                       (Guesser){.estimator = estimator, .given = given});
+}
+
+Odds estimate_odds_again(Arena *arena, const Shape *shape, const double *guesses)
+{
+    return decide_odds(arena, shape, true, (Guesser){.given = guesses});
 }
 
 void estimate_routines(Arena *arena, Program *program, const Estimator *estimator)
 {
     program->estimator = estimator_names[estimator->kind];
     program->runs = 1;
+    if (estimator->kind == ESTIMATOR_LEARNED && !program->survey)
+        program->survey = survey_make(arena, program);
     for (int r = 0; r < program->routines.count; r++) {
         Arena scratch = {0};
         Routine *routine = &program->routines.at[r];
@@ -94,9 +117,29 @@ void estimate_routines(Arena *arena, Program *program, const Estimator *estimato
     }
 }
 
+/* The paper knows only direct calls. */
+static Arcs find_shares(Arena *arena, const Program *program, const Estimator *estimator)
+{
+    if (estimator->kind == ESTIMATOR_WU_LARUS)
+        return targets_direct(arena, program);
+    Arena scratch = {0};
+    Sources sources = program->survey ? program->survey->sources : sources_find(&scratch, program);
+    sources.program = program;
+    Arcs shares = targets_find(arena, &sources);
+    arena_free(&scratch);
+    return shares;
+}
+
 void estimate_program(Arena *arena, Program *program, const Estimator *estimator)
 {
+    double gain =
+        estimator->kind == ESTIMATOR_LEARNED ? estimator->model->recursion_gain : RECURSION_GAIN;
     estimate_routines(arena, program, estimator);
-    program->arcs = targets_find(arena, program, estimator->kind != ESTIMATOR_WU_LARUS);
-    calls_solve(program);
+    Arcs shares = find_shares(arena, program, estimator);
+    program->arcs = (Arcs){COPY(arena, shares.at, shares.count), shares.count, shares.count};
+    calls_solve(program, shares, gain);
+    if (uses_facts(estimator)) {
+        arguments_bind(arena, program, shares);
+        calls_solve(program, shares, gain);
+    }
 }

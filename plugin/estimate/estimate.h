@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "estimate/facts.h"
+#include "ir/model.h"
 
 typedef enum {
 #define ESTIMATOR(id, name, description) ESTIMATOR_##id,
@@ -19,13 +20,18 @@ extern const char *const estimator_descriptions[ESTIMATOR_COUNT];
 
 typedef struct {
     EstimatorKind kind;
+    const Model *model; /* for `learned` */
 } Estimator;
 
 /* Finds `name` among the first `count` estimators. */
 bool estimator_find(const char *name, int count, EstimatorKind *kind, Error *error);
 
-/* The probability of every edge, and the fact behind it if there is one. */
+/* The probability of every edge, and the fact behind it if there is one. `learned` needs the
+ * program's survey, which estimate_routines makes. */
 Odds estimate_odds(Arena *arena, const Shape *shape, const Estimator *estimator);
+
+/* The same, with `guesses`, by edge, in the place of an estimator. */
+Odds estimate_odds_again(Arena *arena, const Shape *shape, const double *guesses);
 
 /* Sets each routine's profile. */
 void estimate_routines(Arena *arena, Program *program, const Estimator *estimator);

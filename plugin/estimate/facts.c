@@ -110,6 +110,18 @@ static Expectation expectation_of(const Function *fn, int block)
     return expectation;
 }
 
+static void decide_constant_switch(Decision *decision, const Node *test)
+{
+    const Function *fn = decision->shape->fn;
+    int64_t value;
+    if (!value_constant(fn, node_operand(fn, test, 0), &value))
+        return;
+    int taken = case_edge(fn, test, value);
+    FOR_OUT (e, &fn->cfg, test->block)
+        if (e != taken)
+            decide(decision, e, 0, FACT_CONSTANT);
+}
+
 static void decide_constant(Decision *decision, const Node *test)
 {
     const Function *fn = decision->shape->fn;
@@ -197,6 +209,8 @@ void facts_apply(const Shape *shape, int block, Odds *odds)
                 decide(&decision, e, 0, FACT_UNREACHABLE);
     if (block_ending(fn, block, OP_IF))
         decide_constant(&decision, block_ending(fn, block, OP_IF));
+    if (block_ending(fn, block, OP_SWITCH))
+        decide_constant_switch(&decision, block_ending(fn, block, OP_SWITCH));
     if (shape->stays[block] >= 0)
         decide(&decision, other_edge(fn, staying_edge(shape, block)), 1 / (shape->stays[block] + 1),
                FACT_TRIP_COUNT);

@@ -1,8 +1,10 @@
 /* Finds the functions that each call can reach. */
 #pragma once
 
-#include "ir/program.h"
+#include "estimate/sources.h"
 
-/* Each arc's count is how many calls of its callee one run of its call site makes. Without
- * `indirect`, only calls that name their callee have arcs. */
-Arcs targets_find(Arena *arena, const Program *program, bool indirect);
+/* Each arc's count is how many calls of its callee one run of its call site makes. */
+Arcs targets_direct(Arena *arena, const Program *program);
+
+/* The same, with indirect and virtual calls, and the calls that libraries make back. */
+Arcs targets_find(Arena *arena, const Sources *sources);

@@ -1,5 +1,6 @@
 /* The entry point, and the one pass. It runs when every function is in SSA form and nothing has
  * been inlined, at every -O level, so estimates, features and counters all describe one CFG. */
+#include "gcc/apply.h"
 #include "gcc/import.h"
 #include "gcc/instrument.h"
 #include "gcc/names.h"
@@ -76,8 +77,11 @@ void profile_unit()
     Program program = program_link(&arena, Units{&unit, 1, 1});
     estimate_routines(&arena, &program, &settings.estimator);
 
-    if (settings.instruments) {
+    if (settings.instruments)
         record_gcc_guess(&arena, &unit, origins);
+    if (settings.apply)
+        apply_probabilities(&program, origins);
+    if (settings.instruments) {
         instrument_unit(&arena, &program, origins, settings.instruments);
     }
     outputs_prepare(&outputs, &settings, &program);
@@ -132,7 +136,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
     for (int i = 0; sound && i < plugin->argc; i++)
         sound =
             settings_add(&lasting, &settings, plugin->argv[i].key, plugin->argv[i].value, &problem);
-    if (!sound) {
+    if (!sound || !settings_finish(&lasting, &settings, &problem)) {
         report(problem);
         return 1;
     }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "format/model.h"
 
 typedef enum {
 #define ARGUMENT(id, key, value, help) ARGUMENT_##id,
@@ -32,7 +33,6 @@ Settings settings_default(void)
 static bool set(Arena *arena, Settings *settings, Argument argument, const char *value,
                 Error *error)
 {
-    (void)arena;
     switch (argument) {
     case ARGUMENT_FEATURES:
         settings->features = true;
@@ -40,7 +40,14 @@ static bool set(Arena *arena, Settings *settings, Argument argument, const char 
     case ARGUMENT_FUNCTION:
         settings->function = value;
         return true;
+    case ARGUMENT_MODEL:
+        settings->estimator.model = model_load(arena, value, error);
+        return settings->estimator.model;
+    case ARGUMENT_APPLY:
+        settings->apply = true;
+        return true;
     case ARGUMENT_ESTIMATOR:
+        settings->names_estimator = true;
         return estimator_find(value, STATIC_ESTIMATORS, &settings->estimator.kind, error);
     case ARGUMENT_OUT_DIR:
         settings->out_dir = value;
@@ -75,6 +82,16 @@ bool settings_add(Arena *arena, Settings *settings, const char *key, const char 
                 text_join(arena, valid, ARGUMENT_COUNT, ", "));
 }
 
+bool settings_finish(Arena *arena, Settings *settings, Error *error)
+{
+    Estimator *estimator = &settings->estimator;
+    if (!settings->names_estimator && (settings->apply || estimator->model))
+        estimator->kind = ESTIMATOR_LEARNED;
+    if (estimator->kind == ESTIMATOR_LEARNED && !estimator->model)
+        estimator->model = model_load(arena, NULL, error);
+    return estimator->kind != ESTIMATOR_LEARNED || estimator->model;
+}
+
 void settings_help(FILE *out)
 {
     Arena arena = {0};
@@ -86,6 +103,8 @@ void settings_help(FILE *out)
     fputs("\nEstimators:\n", out);
     for (int i = 0; i < STATIC_ESTIMATORS; i++)
         fprintf(out, "  %-19s %s%s\n", estimator_names[i], estimator_descriptions[i],
-                i == (int)settings_default().estimator.kind ? " (the default)" : "");
+                i == (int)settings_default().estimator.kind ? " (the default)"
+                : i == ESTIMATOR_LEARNED                    ? " (the default with apply or model)"
+                                                            : "");
     arena_free(&arena);
 }

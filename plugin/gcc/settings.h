@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct {
-    bool features, embed, help;
+    bool features, embed, apply, help, names_estimator;
     unsigned instruments;
     const char *function, *out_dir;
     Estimator estimator;
@@ -18,5 +18,8 @@ Settings settings_default(void);
 /* `value` is NULL for an argument without one. */
 bool settings_add(Arena *arena, Settings *settings, const char *key, const char *value,
                   Error *error);
+
+/* Settles what depends on several arguments. */
+bool settings_finish(Arena *arena, Settings *settings, Error *error);
 
 void settings_help(FILE *out);

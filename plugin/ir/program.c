@@ -6,6 +6,17 @@
 
 #include <fnmatch.h>
 
+Profile profile_make(Arena *arena, const Function *fn)
+{
+    return (Profile){
+        .probability = NEW(arena, double, fn->cfg.edge_count),
+        .edge = NEW(arena, double, fn->cfg.edge_count),
+        .block = NEW(arena, double, fn->cfg.node_count),
+        .call = NEW(arena, double, fn->call_count),
+        .returned = NEW(arena, double, fn->call_count),
+    };
+}
+
 static size_t common_prefix(const char *a, const char *b)
 {
     size_t length = 0;

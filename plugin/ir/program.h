@@ -16,6 +16,9 @@ typedef struct {
     bool approximate; /* the solver reached its work limit */
 } Profile;
 
+/* One in which nothing runs. */
+Profile profile_make(Arena *arena, const Function *fn);
+
 /* The best that can come of running a piece of code, from worst to best. */
 typedef enum {
     FATE_IMPOSSIBLE, /* it reaches __builtin_unreachable without a call */
@@ -25,8 +28,6 @@ typedef enum {
     FATE_RETURNS,
 } Fate;
 
-typedef struct Summary Summary;
-
 /* A function within a program. */
 typedef struct {
     const Function *fn;
@@ -35,7 +36,6 @@ typedef struct {
     int next_twin; /* another global definition of the same symbol, or -1 */
     bool exported;
     Fate fate;
-    const Summary *summary; /* what the learned estimator knows of it from other functions */
 
     Profile profile;
     double entries;     /* how often it runs without being called, as a root does */
@@ -52,13 +52,16 @@ typedef struct {
 
 typedef VECTOR(Arc) Arcs;
 
+typedef struct Survey Survey;
+
 typedef struct {
     Units units;
     VECTOR(Routine) routines;
     Map symbols;      /* (symbol, unit or -1 for global scope) to routine */
     Map declarations; /* symbol to index in `declared_names` */
     Strings declared_names;
-    Arcs arcs; /* sorted by caller, then call */
+    Arcs arcs;            /* sorted by caller, then call */
+    const Survey *survey; /* what the learned estimator knows of the whole, or NULL */
     const char *estimator;
     int runs;
     Strings warnings;

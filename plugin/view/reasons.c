@@ -1,9 +1,17 @@
 #include "view/reasons.h"
 
+#include "base/heap.h"
+#include "base/text.h"
 #include "estimate/heuristics.h"
+#include "estimate/learned/predict.h"
+#include "estimate/learned/trees.h"
 #include "format/json.h"
 #include "view/expression.h"
 #include "view/terminal.h"
+
+#include <math.h>
+
+#define SHOWN_CLUES 4
 
 static void add_reason(json_t *reasons, const char *name, const char *text, const char *favours,
                        double probability)
@@ -28,12 +36,70 @@ static void add_votes(Arena *arena, json_t *reasons, const Shape *shape, int blo
     }
 }
 
-static json_t *reasons_of(Arena *arena, const Shape *shape, int block, const Estimator *estimator)
+static const char *clue_text(Arena *arena, const Clue *clue, const char *const sides[2])
+{
+    if (clue->word) {
+        const char *side = text_starts(clue->name, "side_") ? sides[clue->value < 0] : NULL;
+        return arena_printf(arena, "%s%s%s \"%.*s\"", side ? side : "", side ? " " : "", clue->name,
+                            clue->length, clue->word);
+    }
+    int side = text_find(clue->group, (const char *[]){"this", "other"}, 2);
+    return arena_printf(arena, "%s%s %s = %.3g", side < 0 ? clue->group : sides[side],
+                        side < 0 ? "" : " side", clue->name, clue->value);
+}
+
+/* The strongest clues, then all the others as one. */
+static void add_clues(json_t *reasons, const Scene *scene, int block, const Model *model)
+{
+    Arena arena = {0};
+    Prediction prediction = learned_predict(&arena, scene, model, block);
+    const Clues *clues = &prediction.clues;
+    const double *credit = head_credit(&arena, &model->heads[prediction.head], clues);
+    double *strength = NEW(&arena, double, clues->list.count);
+    for (int i = 0; i < clues->list.count; i++)
+        strength[i] = fabs(credit[i]);
+    const int *order = rank_descending(&arena, strength, clues->list.count);
+
+    double sign = scene->fn->kinds[prediction.edge] == KIND_TRUE ? 1 : -1, log_odds = 0;
+    const char *const sides[] = {sign > 0 ? "true" : "false", sign > 0 ? "false" : "true"};
+    for (int i = 0; i < SHOWN_CLUES && i < clues->list.count && strength[order[i]] > 0; i++) {
+        log_odds += credit[order[i]];
+        add_reason(reasons, "feature", clue_text(&arena, &clues->list.at[order[i]], sides),
+                   sides[credit[order[i]] < 0], logistic(sign * log_odds));
+    }
+    add_reason(reasons, "the rest",
+               prediction.head == HEAD_STAY ? "the other features, and a typical trip count"
+                                            : "the other features",
+               sides[prediction.log_odds < log_odds], logistic(sign * prediction.log_odds));
+    arena_free(&arena);
+}
+
+/* What one call of routine_branches works with. */
+typedef struct {
+    Arena *arena;
+    const Estimator *estimator;
+    Shape shape;
+    Scene scene; /* only for `learned` */
+    Odds odds;   /* without constant arguments */
+} Explainer;
+
+static json_t *reasons_of(const Explainer *in, int block, bool is_guessed)
 {
     json_t *reasons = json_array();
-    if (block_ending(shape->fn, block, OP_IF) &&
-        (estimator->kind == ESTIMATOR_WU_LARUS || estimator->kind == ESTIMATOR_HEURISTIC))
-        add_votes(arena, reasons, shape, block);
+    const Function *fn = in->shape.fn;
+    EstimatorKind kind = in->estimator->kind;
+    if (!block_ending(fn, block, OP_IF) || kind == ESTIMATOR_MEASURED)
+        return reasons;
+    if (is_guessed && (kind == ESTIMATOR_WU_LARUS || kind == ESTIMATOR_HEURISTIC))
+        add_votes(in->arena, reasons, &in->shape, block);
+    if (is_guessed && kind == ESTIMATOR_LEARNED)
+        add_clues(reasons, &in->scene, block, in->estimator->model);
+
+    int edge = block_edge(fn, block, KIND_TRUE);
+    double alone = in->odds.probability[edge], bound = in->shape.routine->profile.probability[edge];
+    if (fabs(bound - alone) > 1e-9)
+        add_reason(reasons, "arguments", "its callers pass constants",
+                   bound > alone ? "true" : "false", bound);
     return reasons;
 }
 
@@ -48,16 +114,17 @@ static json_t *way_of(Arena *arena, const Shape *shape, int edge, Fact fact)
                      json_text(fact ? fact_descriptions[fact] : NULL));
 }
 
-static json_t *branch_of(Arena *arena, const Shape *shape, int block, const Estimator *estimator,
-                         const Odds *odds)
+static json_t *branch_of(const Explainer *in, int block)
 {
+    Arena *arena = in->arena;
+    const Shape *shape = &in->shape;
     const Function *fn = shape->fn;
     json_t *ways = json_array();
     int guessed = 0;
     FOR_OUT (e, &fn->cfg, block) {
         if (!edge_is_ordinary(fn, e))
             continue;
-        Fact fact = estimator->kind == ESTIMATOR_MEASURED ? FACT_NONE : odds->fact[e];
+        Fact fact = in->estimator->kind == ESTIMATOR_MEASURED ? FACT_NONE : in->odds.fact[e];
         guessed += fact == FACT_NONE;
         json_array_insert_new(ways, fn->kinds[e] == KIND_TRUE ? 0 : json_array_size(ways),
                               way_of(arena, shape, e, fact));
@@ -68,18 +135,21 @@ static json_t *branch_of(Arena *arena, const Shape *shape, int block, const Esti
                      "line", place.line, "text",
                      json_text(branch_text(arena, shape->program, shape->routine, block)),
                      "frequency", shape->routine->profile.block[block], "ways", ways, "reasons",
-                     guessed > 1 ? reasons_of(arena, shape, block, estimator) : json_array());
+                     reasons_of(in, block, guessed > 1));
 }
 
 json_t *routine_branches(const Program *program, const Routine *routine, const Estimator *estimator)
 {
     Arena arena = {0};
-    Shape shape = shape_analyze(&arena, program, routine);
-    Odds odds = estimate_odds(&arena, &shape, estimator);
+    Explainer in = {
+        .arena = &arena, .estimator = estimator, .shape = shape_analyze(&arena, program, routine)};
+    in.odds = estimate_odds(&arena, &in.shape, estimator);
+    if (estimator->kind == ESTIMATOR_LEARNED)
+        in.scene = scene_make(&arena, &in.shape);
     json_t *branches = json_array();
     for (int b = 0; b < routine->fn->cfg.node_count; b++)
         if (block_ways(routine->fn, b) > 1)
-            json_array_append_new(branches, branch_of(&arena, &shape, b, estimator, &odds));
+            json_array_append_new(branches, branch_of(&in, b));
     arena_free(&arena);
     return branches;
 }

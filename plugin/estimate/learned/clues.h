@@ -1,0 +1,41 @@
+/* What the model is told about one decision. A clue is a named number, which is 0 if absent, or a
+ * word in a named bag. Models find their columns by name, so clues can be added without breaking
+ * one; a clue whose meaning changes needs a new name. */
+#pragma once
+
+#include "base/vector.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *group, *name;
+    const char *word; /* NULL for a number */
+    int length;       /* of the word */
+    uint32_t hash;    /* of the bag, the word and its setting */
+    float value;      /* for a word, 1 or -1: which side it speaks of */
+} Clue;
+
+typedef struct {
+    Arena *arena;
+    const char *group; /* of those being added */
+    float sign;        /* of the words being added */
+    VECTOR(Clue) list;
+} Clues;
+
+/* Sets the group of the clues that follow. */
+void clues_begin(Clues *clues, const char *group);
+
+void clue(Clues *clues, const char *name, double value);
+
+/* A count or a magnitude, which trees need only in order: sign(x) log2(1 + |x|). */
+void clue_size(Clues *clues, const char *name, double value);
+
+/* A word means different things in different settings, such as "==0" and "<0". NULL adds none. */
+void clue_word(Clues *clues, const char *bag, const char *setting, const char *word);
+
+/* Adds each word of an identifier or a message: "readXMLNode2" has read, xml and node. */
+void clue_words(Clues *clues, const char *bag, const char *setting, const char *text);
+
+/* GROUP.NAME for a number, and words.NAME for a word. */
+const char *clue_column(Arena *arena, const Clue *clue);

@@ -1,0 +1,16 @@
+/* The one feature extractor, for training and for scoring. */
+#pragma once
+
+#include "estimate/learned/scene.h"
+
+/* Describes the `if` that ends a block. "this" is the side where its question holds. */
+Clues describe_branch(Arena *arena, const Scene *scene, int block);
+
+/* Describes one way of a block that is not an `if`. */
+Clues describe_way(Arena *arena, const Scene *scene, int edge);
+
+/* Whether the block ends in a switch or a computed goto. */
+static inline bool block_is_multiway(const Function *fn, int block)
+{
+    return block_ending(fn, block, OP_SWITCH) || block_ending(fn, block, OP_GOTO);
+}

@@ -1,0 +1,54 @@
+/* The mean probability of staying in a loop is ruled by the loops that hardly run, so it would make
+ * every loop short. Where the branch model says that a loop goes on, a second model, fitted to
+ * the logarithm of trip counts, says for how long. */
+#include "estimate/learned/predict.h"
+
+#include "estimate/learned/trees.h"
+
+#include <math.h>
+
+#define SUREST 12.0 /* log-odds; no guess is as certain as a fact */
+
+static double predict(Arena *arena, const Head *head, const Clues *clues)
+{
+    return fmax(fmin(head_predict(head, head_columns(arena, head, clues)), SUREST), -SUREST);
+}
+
+Prediction learned_predict(Arena *arena, const Scene *scene, const Model *model, int block)
+{
+    Prediction prediction = {
+        .edge = question_of(scene->shape, block).edge,
+        .head = HEAD_BRANCH,
+        .clues = describe_branch(arena, scene, block),
+    };
+    prediction.log_odds = predict(arena, &model->heads[HEAD_BRANCH], &prediction.clues);
+    if (prediction.log_odds > 0 && staying_edge(scene->shape, block) >= 0) {
+        double stays = predict(arena, &model->heads[HEAD_STAY], &prediction.clues);
+        if (stays > prediction.log_odds) {
+            prediction.log_odds = stays;
+            prediction.head = HEAD_STAY;
+        }
+    }
+    return prediction;
+}
+
+void learned_weigh(const Scene *scene, const Model *model, int block, double *weight)
+{
+    const Function *fn = scene->fn;
+    Arena arena = {0};
+    if (block_ending(fn, block, OP_IF)) {
+        Prediction prediction = learned_predict(&arena, scene, model, block);
+        weight[prediction.edge] = logistic(prediction.log_odds);
+        weight[other_edge(fn, prediction.edge)] = logistic(-prediction.log_odds);
+        arena_free(&arena);
+        return;
+    }
+    FOR_OUT (e, &fn->cfg, block) {
+        weight[e] = 1;
+        if (block_is_multiway(fn, block)) {
+            Clues clues = describe_way(&arena, scene, e);
+            weight[e] = exp(predict(&arena, &model->heads[HEAD_WAY], &clues));
+            arena_free(&arena);
+        }
+    }
+}

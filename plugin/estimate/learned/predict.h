@@ -1,0 +1,22 @@
+/* The learned estimator's guesses. */
+#pragma once
+
+#include "estimate/learned/describe.h"
+#include "ir/model.h"
+
+typedef struct {
+    int edge;        /* the side that the clues call "this" */
+    double log_odds; /* of that side */
+    HeadKind head;   /* the one that decided */
+    Clues clues;
+} Prediction;
+
+Prediction learned_predict(Arena *arena, const Scene *scene, const Model *model, int block);
+
+/* Sets `weight` for each edge of a block, in proportion to its probability. */
+void learned_weigh(const Scene *scene, const Model *model, int block, double *weight);
+
+static inline double logistic(double log_odds)
+{
+    return 1 / (1 + __builtin_exp(-log_odds));
+}

@@ -1,0 +1,248 @@
+/* What one way of a branch leads to. */
+#include "estimate/learned/scene.h"
+
+#include "base/text.h"
+#include "ir/features.h"
+
+#include <math.h>
+
+#define MOST_STATEMENTS 48 /* read along one side */
+#define MOST_BLOCKS 6
+#define MOST_CALLS 4
+
+/* A walk along the blocks that must follow an edge. */
+typedef struct {
+    Clues *clues;
+    const Scene *scene;
+    const Question *question; /* NULL for a switch */
+    int statements, calls, constants_stored;
+    bool reads_tested, changes_tested, complains;
+    int hints[HINT_COUNT];
+    const Summary *callee; /* of the first call that has one */
+    const char *forms[3];  /* of the first effects */
+    int form_count;
+} Walk;
+
+static void note_effect(Walk *walk, const char *form)
+{
+    if (walk->form_count < LENGTH(walk->forms))
+        walk->forms[walk->form_count++] = form;
+}
+
+static void read_call(Walk *walk, const Node *call)
+{
+    const Function *fn = walk->scene->fn;
+    note_effect(walk, walk->scene->uses[call - fn->nodes] ? "ask" : "call");
+    if (walk->calls++ >= MOST_CALLS)
+        return;
+    const char *name = value_source(fn, node_operand(fn, call, 0))->name;
+    clue_word(walk->clues, "side_callee", "", name);
+    clue_words(walk->clues, "side_callee_word", "", name);
+    for (int i = 1; i < call->operand_count; i++) {
+        const Node *argument = value_source(fn, node_operand(fn, call, i));
+        if (argument->op == OP_STRING)
+            clue_words(walk->clues, "side_message", "", argument->name);
+        if (argument->op == OP_ADDRESS)
+            argument = node_operand(fn, argument, 0);
+        walk->complains |= argument->op == OP_GLOBAL && (text_equal(argument->name, "stderr") ||
+                                                         text_equal(argument->name, "cerr"));
+    }
+    const Summary *summary = callee_summary(walk->scene, call);
+    for (int i = 0; summary && !walk->callee && i < LIBRARY_CALLS; i++)
+        clue_word(walk->clues, "side_library", "", summary->library[i].symbol);
+    walk->callee = walk->callee ? walk->callee : summary;
+}
+
+static void read_store(Walk *walk, const Node *store)
+{
+    const Function *fn = walk->scene->fn;
+    const Node *place = node_operand(fn, store, 0),
+               *value = value_origin(fn, node_operand(fn, store, 1));
+    const char *form = value->op == OP_INTEGER ? (value->number ? "set" : "clear")
+                                               : value_form(walk->clues->arena, fn, value, 1);
+    note_effect(walk, form);
+    walk->constants_stored += value->op == OP_INTEGER;
+    if (walk->calls < MOST_CALLS && walk->form_count < LENGTH(walk->forms))
+        clue_words(walk->clues, "side_store", value->op == OP_INTEGER ? form : "", place->name);
+    const Question *question = walk->question;
+    walk->changes_tested |= question && (values_alike(fn, place, question->left) ||
+                                         values_alike(fn, place, question->right));
+}
+
+static bool is_based_on(const Function *fn, const Node *node, const Node *tested)
+{
+    if (op_is_place(node->op))
+        node = place_root(fn, node);
+    return values_alike(fn, node->op == OP_DEREFERENCE ? node_operand(fn, node, 0) : node, tested);
+}
+
+static void read_block(Walk *walk, int block)
+{
+    const Function *fn = walk->scene->fn;
+    FOR_STATEMENTS (node, fn, block) {
+        if (walk->statements++ >= MOST_STATEMENTS)
+            return;
+        if (node->op == OP_CALL)
+            read_call(walk, node);
+        else if (node->op == OP_STORE)
+            read_store(walk, node);
+        else if (node->op == OP_HINT)
+            walk->hints[node->number]++;
+        else if (node->op == OP_LABEL)
+            clue_words(walk->clues, "side_label", "", node->name);
+        for (int i = 0;
+             walk->question && op_does_work(node->op) && i < node->operand_count && i < 4; i++)
+            walk->reads_tested |= is_based_on(fn, node_operand(fn, node, i), walk->question->left);
+    }
+}
+
+/* What a PHI takes from an edge. */
+static const Node *phi_operand(const Function *fn, const Node *phi, int edge)
+{
+    int low = fn->cfg.first_in[phi->block], first = low, end = fn->cfg.first_in[phi->block + 1];
+    while (low < end) {
+        int middle = low + (end - low) / 2;
+        if (fn->cfg.in[middle] < edge)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return node_operand(fn, phi, low - first + (phi->block == 0));
+}
+
+static const char *result_form(Arena *arena, const Function *fn, const Node *value)
+{
+    value = value_origin(fn, value);
+    if (value->op != OP_INTEGER)
+        return value_form(arena, fn, value, 1);
+    if (value->number == 0 || value->number == 1)
+        return value->number ? "one" : type_is_pointer(value->type) ? "null" : "zero";
+    return value->number < 0 ? "negative" : "positive";
+}
+
+/* Follows the one way on from an edge to a return, and tells what is returned. */
+static void describe_ending(Clues *clues, const Scene *scene, int edge)
+{
+    const Function *fn = scene->fn;
+    int path[MOST_BLOCKS], length = 0, distance = 1;
+    const Node *end = NULL;
+    while (!end && edge >= 0 && length < MOST_BLOCKS) {
+        int block = edge_target(fn, path[length++] = edge);
+        distance += fn->first_statement[block + 1] - fn->first_statement[block];
+        end = block_ending(fn, block, OP_RETURN);
+        edge = block_ways(fn, block) == 1 ? block_edge(fn, block, KIND_FALLTHROUGH) : -1;
+    }
+    if (!end)
+        return;
+    clue_size(clues, "returns_within", distance);
+    const Node *value = end->operand_count ? value_origin(fn, node_operand(fn, end, 0)) : NULL;
+    while (value && length-- > 0)
+        if (value->op == OP_PHI && value->block == edge_target(fn, path[length]))
+            value = value_origin(fn, phi_operand(fn, value, path[length]));
+    const char *form = value ? result_form(clues->arena, fn, value) : "nothing";
+    clue(clues, "returns_constant",
+         value && value->op == OP_INTEGER ? 2 + (value->number > 0) - (value->number < 0) : 0);
+    clue_word(clues, "side_result", "", form);
+    clue_words(clues, "side_result_of", form,
+               fn->name + (text_starts(fn->symbol, "_Z") ? strlen(fn->name) : 0));
+}
+
+/* What the variables that merge after a side get from it. */
+static void read_merges(Walk *walk, int edge)
+{
+    const Function *fn = walk->scene->fn;
+    int seen = 0;
+    FOR_STATEMENTS (phi, fn, edge_target(fn, edge)) {
+        if (phi->op != OP_PHI || seen++ >= 8)
+            break;
+        const Node *value = value_origin(fn, phi_operand(fn, phi, edge));
+        bool is_new = value->op == OP_INTEGER || value->block == fn->cfg.edges[edge].from;
+        if (!is_new)
+            continue;
+        const char *form = result_form(walk->clues->arena, fn, value);
+        note_effect(walk, form);
+        walk->constants_stored += value->op == OP_INTEGER;
+        clue_words(walk->clues, "side_assigns", form, phi->name);
+        walk->changes_tested |=
+            walk->question && (text_equal(phi->name, walk->question->left->name) ||
+                               text_equal(phi->name, walk->question->right->name));
+    }
+}
+
+static void describe_start(Clues *clues, const Scene *scene, int edge, const Question *question)
+{
+    const Function *fn = scene->fn;
+    Walk walk = {.clues = clues, .scene = scene, .question = question};
+    int block = -1;
+    for (int count = 0; edge >= 0 && count < MOST_BLOCKS && edge_owns_target(scene, edge);
+         count++) {
+        read_block(&walk, block = edge_target(fn, edge));
+        edge = block_ways(fn, block) == 1 ? block_edge(fn, block, KIND_FALLTHROUGH) : -1;
+    }
+    if (edge >= 0) {
+        read_merges(&walk, edge);
+        const Node *first = &fn->nodes[fn->first_statement[edge_target(fn, edge)]];
+        const Node *end = &fn->nodes[fn->first_statement[edge_target(fn, edge) + 1]];
+        for (const Node *node = first; node < end && node < first + 16; node++)
+            if (node->op == OP_LABEL)
+                clue_words(clues, "side_label", "", node->name);
+        clue_size(clues, "joins_others", graph_in_degree(&fn->cfg, edge_target(fn, edge)));
+    } else if (block_ending(fn, block, OP_IF)) {
+        Question next = question_of(scene->shape, block);
+        clue(clues, "tests_next", 1 + (question && values_alike(fn, next.left, question->left)));
+        note_effect(&walk, question_relation(clues->arena, &next));
+    }
+    clue_size(clues, "first_statements", walk.statements);
+    clue(clues, "first_calls", walk.calls);
+    clue(clues, "sets_constants", walk.constants_stored);
+    clue(clues, "reads_tested_value", walk.reads_tested);
+    clue(clues, "changes_tested_value", walk.changes_tested);
+    clue(clues, "writes_to_stderr", walk.complains);
+    clue(clues, "has_goto", walk.hints[HINT_GOTO]);
+    clue(clues, "has_continue", walk.hints[HINT_CONTINUE]);
+    clue(clues, "returns_early", walk.hints[HINT_EARLY_RETURN]);
+    clue_word(clues, "side_effects", "", text_join(clues->arena, walk.forms, walk.form_count, " "));
+    if (walk.callee) {
+        clue_size(clues, "callee_callers", walk.callee->callers);
+        clue_size(clues, "callee_size", walk.callee->size);
+        clue(clues, "callee_usual_frequency", walk.callee->usual);
+        clue(clues, "callee_takes_messages", walk.callee->told);
+        clue(clues, "callee_may_die", 1 - fmin(walk.callee->returns, 1));
+        clue(clues, "callee_recurses", walk.callee->recursive + (walk.callee == scene->summary));
+    }
+}
+
+static void describe_region(Clues *clues, const Scene *scene, const Region *region, int depth)
+{
+    clue_size(clues, "blocks", region->blocks);
+    clue_size(clues, "instructions", region->instructions);
+    clue(clues, "share_of_function", region->instructions / (1 + scene->summary->size));
+    clue_size(clues, "calls", region->calls);
+    clue_size(clues, "stores", region->stores);
+    clue_size(clues, "loops", region->loops);
+    clue_size(clues, "returns", region->returns);
+    clue(clues, "share_of_messages", region->messages / (1.0 + region->calls));
+    clue(clues, "nesting_below", region->height - depth);
+    clue_size(clues, "code_owned", region->owned);
+    clue_size(clues, "callee_work", region->work);
+}
+
+void describe_side(Clues *clues, const Scene *scene, int edge, const Question *question)
+{
+    const Function *fn = scene->fn;
+    const Shape *shape = scene->shape;
+    int block = fn->cfg.edges[edge].from, to = edge_target(fn, edge), side = shape->through[to];
+    clue(clues, "is_the_join", post_dominates(shape, side, block));
+    clue(clues, "goes_back", edge_goes_back(shape, edge));
+    clue(clues, "loops_left", loops_depth(&shape->loops, block) - loops_depth(&shape->loops, side));
+    clue(clues, "never_returns", FATE_RETURNS - shape->fate[to]);
+    clue_size(clues, "ways_in", graph_in_degree(&fn->cfg, side) - 1);
+    int line = block_location(fn, side).line;
+    clue_size(clues, "lines_on", line ? line - branch_location(fn, block).line : 0);
+    if (edge_owns_target(scene, edge))
+        describe_region(clues, scene, &scene->dominated[to], loops_depth(&shape->loops, block));
+    else
+        clue_size(clues, "shared_instructions", scene->dominated[side].instructions);
+    describe_start(clues, scene, edge, question);
+    describe_ending(clues, scene, edge);
+}

@@ -1,0 +1,56 @@
+/* Where values come from, across a whole program: the stores to each variable and field, the calls
+ * of each function, and what each returns. All objects of one structure share its fields. */
+#pragma once
+
+#include "ir/program.h"
+
+/* A node of some routine. */
+typedef struct {
+    int routine;
+    const Node *node;
+} Reference;
+
+typedef VECTOR(Reference) References;
+
+/* A variable, a field, a slot of a virtual table, or what one of these points at. */
+typedef struct {
+    References stores;
+    Ints functions;           /* the routines whose addresses it holds at the start */
+    const Variable *variable; /* its definition, if it is a static variable */
+    int unit;                 /* that of the definition */
+    int loads, addresses;     /* how often it is read, and how often its address is taken */
+} Cell;
+
+typedef struct {
+    const Program *program;
+    VECTOR(Cell) cells;
+    Map numbers;         /* from a cell's key */
+    References *calls;   /* by routine: those that name it */
+    References *returns; /* by routine */
+} Sources;
+
+Sources sources_find(Arena *arena, const Program *program);
+
+/* These give NULL for a cell that the program never mentions, or a place that is in none. */
+const Cell *place_cell(const Sources *sources, int routine, const Node *place);
+const Cell *variable_cell(const Sources *sources, int unit, const char *symbol);
+/* `name` is STRUCTURE.FIELD or VTABLE#SLOT. */
+const Cell *named_cell(const Sources *sources, const char *name);
+
+/* The statements whose operand `operand` a value may be a copy of. */
+typedef struct {
+    const Reference *at;
+    int count, operand;
+    const Cell *cell; /* the one that is read, whose first value is a source too; or NULL */
+} Suppliers;
+
+/* For a parameter, the calls; for a load or a place, the stores; for a call, the returns. */
+Suppliers suppliers_of(const Sources *sources, Reference value);
+
+/* What one of them supplies. Its node is NULL if a call has too few arguments. */
+Reference supplied_value(const Sources *sources, const Suppliers *suppliers, int index);
+
+static inline const Function *reference_function(const Sources *sources, Reference reference)
+{
+    return sources->program->routines.at[reference.routine].fn;
+}

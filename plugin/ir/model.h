@@ -1,0 +1,47 @@
+/* Boosted trees, and the word scores that they read. The arrays lie in the model file itself. */
+#pragma once
+
+#include "base/map.h"
+
+typedef enum {
+    HEAD_BRANCH, /* the log-odds of one side of an `if` */
+    HEAD_STAY,   /* the logarithm of how often a loop's exit is passed before it is taken */
+    HEAD_WAY,    /* the logarithm of the weight of one way of a switch or a computed goto */
+    HEAD_COUNT
+} HeadKind;
+
+/* A bag of words has three columns: the sum of their scores, the least and the greatest. */
+enum {
+    BAG_SUM,
+    BAG_LEAST,
+    BAG_GREATEST,
+    BAG_COLUMNS
+};
+
+typedef struct {
+    uint16_t column;
+    uint16_t below;  /* how far on the child for values below the threshold is, or 0 in a leaf; */
+    float threshold; /* the other child follows it */
+    float value;     /* of a leaf, or the mean of the leaves beneath */
+} TreeNode;
+
+typedef struct {
+    uint32_t hash;
+    float score;
+} WordScore;
+
+typedef struct {
+    float base;
+    Map columns; /* from (name, 0); a bag has the first of its three */
+    int column_count;
+    const uint32_t *roots;
+    int tree_count;
+    const TreeNode *nodes;
+    const WordScore *words; /* sorted by hash */
+    int word_count;
+} Head;
+
+typedef struct {
+    Head heads[HEAD_COUNT];
+    double recursion_gain; /* the most that one level of a recursion may call the next */
+} Model;

@@ -1,0 +1,1 @@
+$(BUILD)/objects/format/model.c.o: plugin/estimate/learned/default.model
