@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "cli/traces.h"
 #include "estimate/link.h"
 #include "estimate/measured.h"
 #include "format/counts.h"
@@ -49,6 +50,7 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
     if (estimator->kind == ESTIMATOR_MEASURED) {
         Counts counts;
         if (!counts_read(arena, argument_list(arena, arguments, "counts"), &counts, error) ||
+            !traces_load(arena, program, &counts, error) ||
             !measured_apply(arena, program, &counts, error))
             return STATUS_BAD_INPUT;
     } else {

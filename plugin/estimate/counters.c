@@ -97,6 +97,14 @@ bool *counters_find_returning(Arena *arena, const Program *program, bool interpo
     return marked;
 }
 
+bool call_returns_once(const Routine *routine, const bool *returning, int call)
+{
+    const Node *node = &routine->fn->nodes[routine->fn->calls[call]];
+    int callee = routine->callees[call];
+    return !(node->flags & NODE_NORETURN) &&
+           (callee >= 0 ? returning[callee] : surely_returns(routine->fn, node));
+}
+
 #define UNCOUNTABLE INFINITY /* there is nowhere to put a counter */
 #define NEVER (-1.0)
 
@@ -137,12 +145,8 @@ static double wire_cost(const Routine *routine, const bool *returning, Wire wire
                                                                                 : NEVER;
     case WIRE_RETURNED:
         return ends_with(fn, &fn->nodes[fn->calls[i]]) ? UNCOUNTABLE : profile->call[i];
-    default: {
-        const Node *call = &fn->nodes[fn->calls[i]];
-        int callee = routine->callees[i];
-        bool returns = callee >= 0 ? returning[callee] : surely_returns(fn, call);
-        return returns && !(call->flags & NODE_NORETURN) ? NEVER : UNCOUNTABLE;
-    }
+    default:
+        return call_returns_once(routine, returning, i) ? NEVER : UNCOUNTABLE;
     }
 }
 

@@ -44,6 +44,9 @@ enum {
  * function may be replaced when the program is loaded. */
 bool *counters_find_returning(Arena *arena, const Program *program, bool interposable);
 
+/* Whether one of the routine's calls is sure to return exactly once. */
+bool call_returns_once(const Routine *routine, const bool *returning, int call);
+
 /* Keeps counters off the wires that the routine's profile expects to be busy. */
 char *counters_plan(Arena *arena, const Routine *routine, const Wiring *wiring,
                     const bool *returning);

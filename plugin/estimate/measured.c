@@ -95,6 +95,17 @@ static int find_current(const Matcher *matcher, const Identity *identity)
     return r >= 0 && matcher->program->routines.at[r].fn->checksum == identity->checksum ? r : -1;
 }
 
+int *measured_find(Arena *arena, Program *program, const Identity *identities, int count)
+{
+    Arena scratch = {0};
+    Matcher matcher = matcher_make(&scratch, program);
+    int *routines = NEW(arena, int, count);
+    for (int i = 0; i < count; i++)
+        routines[i] = find_current(&matcher, &identities[i]);
+    arena_free(&scratch);
+    return routines;
+}
+
 static bool add_counts(Matcher *matcher, int r, const FunctionCounts *counts, Error *error)
 {
     const Function *fn = matcher->program->routines.at[r].fn;

@@ -5,6 +5,9 @@
 #include "ir/counts.h"
 #include "ir/program.h"
 
+/* By identity, the routine that it names in this very version, or -1. */
+int *measured_find(Arena *arena, Program *program, const Identity *identities, int count);
+
 /* Sets the profiles, invocations and arcs. Counts from another version of a function are left out,
  * and named in the program's warnings. */
 bool measured_apply(Arena *arena, Program *program, const Counts *counts, Error *error);

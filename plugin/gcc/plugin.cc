@@ -4,6 +4,7 @@
 #include "gcc/import.h"
 #include "gcc/instrument.h"
 #include "gcc/names.h"
+#include "gcc/version.h"
 
 #include <context.h>
 #include <langhooks.h>
@@ -107,32 +108,15 @@ struct Pass : simple_ipa_opt_pass {
     }
 };
 
-/* GCC's own check also compares how the compiler was configured, which differs between conda's
- * compilers and their own headers. */
-bool check_version(const plugin_gcc_version *running, Error *problem)
-{
-    const char *fields[][3] = {
-        {"version", gcc_version.basever, running->basever},
-        {"date stamp", gcc_version.datestamp, running->datestamp},
-        {"development phase", gcc_version.devphase, running->devphase},
-        {"revision", gcc_version.revision, running->revision},
-    };
-    for (auto &field : fields)
-        if (strcmp(field[1], field[2]) != 0)
-            return FAIL(problem,
-                        "the plugin was built for a GCC whose %s is '%s', but this one's is '%s'; "
-                        "rebuild it with 'make GCC=THIS-COMPILER BUILD=DIR'",
-                        field[0], field[1], field[2]);
-    return true;
-}
-
 } // namespace
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
 {
+    if (!version_check(&gcc_version, running))
+        return 1;
     Error problem;
     settings = settings_default();
-    bool sound = check_version(running, &problem);
+    bool sound = true;
     for (int i = 0; sound && i < plugin->argc; i++)
         sound =
             settings_add(&lasting, &settings, plugin->argv[i].key, plugin->argv[i].value, &problem);

@@ -75,12 +75,18 @@ const Routine *program_lacks_gcc_guess(const Program *program)
     return NULL;
 }
 
+double block_work(const Routine *routine, int block)
+{
+    return routine->cycles ? routine->cycles[block]
+                           : block_features(routine->fn, block).count[FEATURE_INSTRUCTIONS];
+}
+
 double routine_work(const Routine *routine)
 {
     const Function *fn = routine->fn;
     double work = 0;
     for (int b = 0; b < fn->cfg.node_count; b++)
-        work += routine->profile.block[b] * block_features(fn, b).count[FEATURE_INSTRUCTIONS];
+        work += routine->profile.block[b] * block_work(routine, b);
     return work;
 }
 

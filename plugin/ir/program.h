@@ -28,6 +28,8 @@ typedef enum {
     FATE_RETURNS,
 } Fate;
 
+typedef struct Traces Traces;
+
 /* A function within a program. */
 typedef struct {
     const Function *fn;
@@ -36,6 +38,7 @@ typedef struct {
     int next_twin; /* another global definition of the same symbol, or -1 */
     bool exported;
     Fate fate;
+    const double *cycles; /* by block, if work is counted in cycles; else NULL */
 
     Profile profile;
     double entries;     /* how often it runs without being called, as a root does */
@@ -62,6 +65,7 @@ typedef struct {
     Strings declared_names;
     Arcs arcs;            /* sorted by caller, then call */
     const Survey *survey; /* what the learned estimator knows of the whole, or NULL */
+    const Traces *traces; /* the paths and contexts of a measured profile; else NULL */
     const char *estimator;
     int runs;
     Strings warnings;
@@ -79,7 +83,10 @@ Program program_copy(Arena *arena, const Program *program);
 /* A routine that was compiled without recording GCC's guess, or NULL. */
 const Routine *program_lacks_gcc_guess(const Program *program);
 
-/* The instructions that one call of the routine runs, not counting its callees'. */
+/* What one run of a block costs: its instructions, or its cycles if the routine has them. */
+double block_work(const Routine *routine, int block);
+
+/* The work that one call of the routine does, not counting its callees'. */
 double routine_work(const Routine *routine);
 
 /* A path by which to open a file that the routine mentions. */
