@@ -123,9 +123,9 @@ static Arcs find_shares(Arena *arena, const Program *program, const Estimator *e
     if (estimator->kind == ESTIMATOR_WU_LARUS)
         return targets_direct(arena, program);
     Arena scratch = {0};
-    Sources sources = program->survey ? program->survey->sources : sources_find(&scratch, program);
-    sources.program = program;
-    Arcs shares = targets_find(arena, &sources);
+    Supply supply = program->survey ? program->survey->supply : supply_find(&scratch, program);
+    supply.program = program;
+    Arcs shares = targets_find(arena, &supply);
     arena_free(&scratch);
     return shares;
 }

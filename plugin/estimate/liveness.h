@@ -1,7 +1,7 @@
 /* Which functions a run can mention at all. */
 #pragma once
 
-#include "estimate/sources.h"
+#include "estimate/supply.h"
 
 typedef enum {
     LIVE_NOT,
@@ -11,4 +11,4 @@ typedef enum {
 
 /* By routine. A virtual function is addressed once its class's constructor is live. Unless the run
  * starts at main, all code and data are live. */
-uint8_t *liveness_find(Arena *arena, const Sources *sources);
+uint8_t *liveness_find(Arena *arena, const Supply *supply);

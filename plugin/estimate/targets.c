@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Program *program;
-    const Sources *sources;
+    const Supply *supply;
     const uint8_t *liveness;
     VECTOR(Trail) trails;
     Map traced;   /* from a cell or a node to its trail */
@@ -77,13 +77,13 @@ static void add_first_values(Finder *finder, Trail *trail, const Cell *cell)
 /* A field of one named table holds only what that table put there, if nothing stores to it. */
 static const Cell *own_table(const Finder *finder, Reference value, const Suppliers *suppliers)
 {
-    const Function *fn = reference_function(finder->sources, value);
+    const Function *fn = reference_function(finder->supply, value);
     if (value.node->op != OP_LOAD || !suppliers->cell)
         return NULL;
     const Node *root = place_root(fn, node_operand(fn, value.node, 0));
     if (root->op != OP_GLOBAL || (suppliers->count && !(root->flags & NODE_CONSTANT)))
         return NULL;
-    const Cell *table = place_cell(finder->sources, value.routine, root);
+    const Cell *table = place_cell(finder->supply, value.routine, root);
     return table && table->variable && table != suppliers->cell ? table : NULL;
 }
 
@@ -91,7 +91,7 @@ static void add_table(Finder *finder, Trail *trail, const Cell *table, const Cel
 {
     for (int i = 0; i < table->variable->pointers.count; i++) {
         const Pointer *pointer = &table->variable->pointers.at[i];
-        if (pointer->cell && named_cell(finder->sources, pointer->cell) == field)
+        if (pointer->cell && named_cell(finder->supply, pointer->cell) == field)
             add_target(finder, trail, program_find(finder->program, table->unit, pointer->symbol));
     }
 }
@@ -107,7 +107,7 @@ static void step_back(Arena *scratch, Finder *finder, Trail *trail, Reference va
         for (int i = 0; i < node->operand_count; i++)
             PUSH(scratch, *waiting, (Reference){value.routine, node_operand(routine->fn, node, i)});
     } else if (node->op != OP_INTEGER) {
-        Suppliers suppliers = suppliers_of(finder->sources, value);
+        Suppliers suppliers = suppliers_of(finder->supply, value);
         const Cell *cell = suppliers.cell, *table = own_table(finder, value, &suppliers);
         if (table) {
             add_table(finder, trail, table, cell);
@@ -120,14 +120,14 @@ static void step_back(Arena *scratch, Finder *finder, Trail *trail, Reference va
             node->op == OP_PARAMETER && finder->liveness[value.routine] == LIVE_ADDRESSED;
         for (int i = 0; i < suppliers.count; i++)
             if (finder->liveness[suppliers.at[i].routine])
-                PUSH(scratch, *waiting, supplied_value(finder->sources, &suppliers, i));
+                PUSH(scratch, *waiting, supplied_value(finder->supply, &suppliers, i));
     }
 }
 
 /* All the loads of a cell have one trail. */
 static int64_t trail_key(const Finder *finder, Reference value)
 {
-    Suppliers suppliers = suppliers_of(finder->sources, value);
+    Suppliers suppliers = suppliers_of(finder->supply, value);
     bool shared = suppliers.cell && !own_table(finder, value, &suppliers);
     return shared ? (intptr_t)suppliers.cell : (intptr_t)value.node;
 }
@@ -163,7 +163,7 @@ static Trail trace(Finder *finder, Reference pointer)
 static Ints slot_targets(Finder *finder, const char *slot)
 {
     Trail trail = {0};
-    add_first_values(finder, &trail, slot ? named_cell(finder->sources, slot) : NULL);
+    add_first_values(finder, &trail, slot ? named_cell(finder->supply, slot) : NULL);
     PUSH(finder->arena, finder->trails, trail);
     return trail.routines;
 }
@@ -276,15 +276,15 @@ static Kin *kin_by_type(Finder *finder, Map *types)
     return kin;
 }
 
-Arcs targets_find(Arena *arena, const Sources *sources)
+Arcs targets_find(Arena *arena, const Supply *supply)
 {
     Arena scratch = {0};
-    const Program *program = sources->program;
+    const Program *program = supply->program;
     Finder finder = {
         .arena = &scratch,
         .program = program,
-        .sources = sources,
-        .liveness = liveness_find(&scratch, sources),
+        .supply = supply,
+        .liveness = liveness_find(&scratch, supply),
         .seen_in = arena_ints(&scratch, program->routines.count, -1),
     };
     for (int r = 0; r < program->routines.count; r++)

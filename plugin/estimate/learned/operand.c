@@ -60,8 +60,8 @@ static void describe_call(Clues *clues, const Scene *scene, const Node *call, co
 
 static void describe_cell(Clues *clues, const Scene *scene, const Node *place)
 {
-    const Sources *sources = &scene->survey->sources;
-    const Cell *cell = place_cell(sources, scene->routine, place);
+    const Supply *supply = &scene->survey->supply;
+    const Cell *cell = place_cell(supply, scene->routine, place);
     if (!cell)
         return;
     clue_size(clues, "stores", 1 + cell->stores.count);
@@ -73,7 +73,7 @@ static void describe_cell(Clues *clues, const Scene *scene, const Node *place)
     double here = 0, steps = 0;
     for (int i = 0; i < sampled; i++) {
         Reference store = cell->stores.at[(int64_t)i * cell->stores.count / sampled];
-        const Function *fn = reference_function(sources, store);
+        const Function *fn = reference_function(supply, store);
         const Node *value = value_origin(fn, node_operand(fn, store.node, 1));
         here += store.routine == scene->routine;
         steps += (value->op == OP_ADD || value->op == OP_SUB) &&

@@ -98,7 +98,7 @@ static void follow_phi(Spread *spread, const Step *step, const Function *fn, con
 static bool follow_suppliers(Spread *spread, const Step *step, Reference value)
 {
     const Survey *survey = spread->scene->survey;
-    Suppliers suppliers = suppliers_of(&survey->sources, value);
+    Suppliers suppliers = suppliers_of(&survey->supply, value);
     const Variable *variable = suppliers.cell ? suppliers.cell->variable : NULL;
     bool starts = variable && variable->has_value;
     Step next[MOST_SUPPLIERS];
@@ -107,7 +107,7 @@ static bool follow_suppliers(Spread *spread, const Step *step, Reference value)
     for (int s = 0; s < sampled; s++) {
         int i = (int)((int64_t)s * suppliers.count / sampled);
         Reference statement = suppliers.at[i];
-        next[count].value = supplied_value(&survey->sources, &suppliers, i);
+        next[count].value = supplied_value(&survey->supply, &suppliers, i);
         next[count].weight =
             tempered(survey->summaries[statement.routine].first.block[statement.node->block]);
         if (next[count].value.node)
@@ -127,7 +127,7 @@ static void spread_walk(Spread *spread, const Node *operand)
     const Scene *scene = spread->scene;
     spread->steps[spread->count++] = (Step){{scene->routine, operand}, 1, 0};
     for (const Step *step = spread->steps; step < spread->steps + spread->count; step++) {
-        const Function *fn = reference_function(&scene->survey->sources, step->value);
+        const Function *fn = reference_function(&scene->survey->supply, step->value);
         const Node *node = value_origin(fn, step->value.node);
         if (node->op == OP_INTEGER)
             add_constant(spread, node->number, step->weight);

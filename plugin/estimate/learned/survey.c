@@ -31,9 +31,9 @@ static uint64_t value_key(const Survey *survey, const Shape *shape, const Node *
     if (node->op == OP_CALL)
         return call_symbol(fn, node) ? hash_string(HASH_SEED, call_symbol(fn, node)) : 0;
     const Cell *cell =
-        op_is_place(node->op) ? place_cell(&survey->sources, routine_number(shape), node) : NULL;
+        op_is_place(node->op) ? place_cell(&survey->supply, routine_number(shape), node) : NULL;
     if (cell)
-        return hash_number(HASH_SEED, cell - survey->sources.cells.at);
+        return hash_number(HASH_SEED, cell - survey->supply.cells.at);
     /* Parameters and variables of one name tend to mean one thing. */
     return node->name && node->op != OP_STRING
                ? hash_string(hash_number(HASH_SEED, node->type), node->name)
@@ -240,12 +240,12 @@ const Survey *survey_make(Arena *arena, const Program *program)
         rootless->routines.at[r].entries = 0;
 
     Survey *survey = NEW(arena, Survey, 1);
-    survey->sources = sources_find(arena, rootless);
+    survey->supply = supply_find(arena, rootless);
     survey->summaries = NEW(arena, Summary, program->routines.count);
     int **depths = NEW(&scratch, int *, program->routines.count);
     for (int r = 0; r < program->routines.count; r++)
         depths[r] = survey_routine(arena, survey, rootless, r);
-    Arcs arcs = targets_find(&scratch, &survey->sources);
+    Arcs arcs = targets_find(&scratch, &survey->supply);
     count_callers(survey->summaries, rootless, arcs);
     survey_calls(survey->summaries, rootless, arcs, depths);
     arena_free(&scratch);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "estimate/learned/question.h"
-#include "estimate/sources.h"
+#include "estimate/supply.h"
 
 #define LIBRARY_CALLS 3
 
@@ -36,7 +36,7 @@ typedef struct {
 } Peers;
 
 struct Survey {
-    Sources sources;
+    Supply supply;
     Summary *summaries; /* by routine */
     Map numbers;        /* from a question's key */
     VECTOR(Peers) peers;

@@ -27,15 +27,15 @@ typedef struct {
     Map numbers;         /* from a cell's key */
     References *calls;   /* by routine: those that name it */
     References *returns; /* by routine */
-} Sources;
+} Supply;
 
-Sources sources_find(Arena *arena, const Program *program);
+Supply supply_find(Arena *arena, const Program *program);
 
 /* These give NULL for a cell that the program never mentions, or a place that is in none. */
-const Cell *place_cell(const Sources *sources, int routine, const Node *place);
-const Cell *variable_cell(const Sources *sources, int unit, const char *symbol);
+const Cell *place_cell(const Supply *supply, int routine, const Node *place);
+const Cell *variable_cell(const Supply *supply, int unit, const char *symbol);
 /* `name` is STRUCTURE.FIELD or VTABLE#SLOT. */
-const Cell *named_cell(const Sources *sources, const char *name);
+const Cell *named_cell(const Supply *supply, const char *name);
 
 /* The statements whose operand `operand` a value may be a copy of. */
 typedef struct {
@@ -45,12 +45,12 @@ typedef struct {
 } Suppliers;
 
 /* For a parameter, the calls; for a load or a place, the stores; for a call, the returns. */
-Suppliers suppliers_of(const Sources *sources, Reference value);
+Suppliers suppliers_of(const Supply *supply, Reference value);
 
 /* What one of them supplies. Its node is NULL if a call has too few arguments. */
-Reference supplied_value(const Sources *sources, const Suppliers *suppliers, int index);
+Reference supplied_value(const Supply *supply, const Suppliers *suppliers, int index);
 
-static inline const Function *reference_function(const Sources *sources, Reference reference)
+static inline const Function *reference_function(const Supply *supply, Reference reference)
 {
-    return sources->program->routines.at[reference.routine].fn;
+    return supply->program->routines.at[reference.routine].fn;
 }

@@ -1,4 +1,4 @@
-#include "estimate/sources.h"
+#include "estimate/supply.h"
 
 #include "base/hash.h"
 #include "ir/values.h"
@@ -57,117 +57,117 @@ static uint64_t place_key(const Program *program, int routine, const Node *node)
     return NO_CELL;
 }
 
-static const Cell *find(const Sources *sources, uint64_t key)
+static const Cell *find(const Supply *supply, uint64_t key)
 {
-    int number = key == NO_CELL ? -1 : map_find(&sources->numbers, NULL, (int64_t)key);
-    return number < 0 ? NULL : &sources->cells.at[number];
+    int number = key == NO_CELL ? -1 : map_find(&supply->numbers, NULL, (int64_t)key);
+    return number < 0 ? NULL : &supply->cells.at[number];
 }
 
-const Cell *place_cell(const Sources *sources, int routine, const Node *place)
+const Cell *place_cell(const Supply *supply, int routine, const Node *place)
 {
-    return find(sources, place_key(sources->program, routine, place));
+    return find(supply, place_key(supply->program, routine, place));
 }
 
-const Cell *variable_cell(const Sources *sources, int unit, const char *symbol)
+const Cell *variable_cell(const Supply *supply, int unit, const char *symbol)
 {
-    const Cell *local = find(sources, variable_key(unit, symbol));
-    return local ? local : find(sources, variable_key(GLOBAL_SCOPE, symbol));
+    const Cell *local = find(supply, variable_key(unit, symbol));
+    return local ? local : find(supply, variable_key(GLOBAL_SCOPE, symbol));
 }
 
-const Cell *named_cell(const Sources *sources, const char *name)
+const Cell *named_cell(const Supply *supply, const char *name)
 {
-    return find(sources, name_key(name, NULL));
+    return find(supply, name_key(name, NULL));
 }
 
 /* The pointer lasts until the next cell is made. */
-static Cell *make_cell(Arena *arena, Sources *sources, uint64_t key)
+static Cell *make_cell(Arena *arena, Supply *supply, uint64_t key)
 {
-    int *number = map_slot(arena, &sources->numbers, NULL, (int64_t)key);
+    int *number = map_slot(arena, &supply->numbers, NULL, (int64_t)key);
     if (*number < 0) {
-        *number = sources->cells.count;
-        PUSH(arena, sources->cells, (Cell){0});
+        *number = supply->cells.count;
+        PUSH(arena, supply->cells, (Cell){0});
     }
-    return &sources->cells.at[*number];
+    return &supply->cells.at[*number];
 }
 
-static void add_variable(Arena *arena, Sources *sources, int unit, const Variable *variable)
+static void add_variable(Arena *arena, Supply *supply, int unit, const Variable *variable)
 {
     uint64_t key =
         variable_key(variable->linkage == LINK_LOCAL ? unit : GLOBAL_SCOPE, variable->symbol);
-    Cell *cell = make_cell(arena, sources, key);
+    Cell *cell = make_cell(arena, supply, key);
     if (cell->variable && variable->linkage != LINK_LOCAL)
         return;
     cell->variable = variable;
     cell->unit = unit;
     for (int i = 0; i < variable->pointers.count; i++) {
         const Pointer *pointer = &variable->pointers.at[i];
-        int routine = program_find(sources->program, unit, pointer->symbol);
+        int routine = program_find(supply->program, unit, pointer->symbol);
         if (routine < 0)
             continue;
-        cell = make_cell(arena, sources, pointer->cell ? name_key(pointer->cell, NULL) : key);
+        cell = make_cell(arena, supply, pointer->cell ? name_key(pointer->cell, NULL) : key);
         PUSH(arena, cell->functions, routine);
     }
 }
 
-static void add_node(Arena *arena, Sources *sources, Reference here)
+static void add_node(Arena *arena, Supply *supply, Reference here)
 {
-    const Routine *routine = &sources->program->routines.at[here.routine];
+    const Routine *routine = &supply->program->routines.at[here.routine];
     const Node *node = here.node;
     if (node->op == OP_CALL && routine->callees[node->number] >= 0)
-        PUSH(arena, sources->calls[routine->callees[node->number]], here);
+        PUSH(arena, supply->calls[routine->callees[node->number]], here);
     if (node->op == OP_RETURN && node->operand_count)
-        PUSH(arena, sources->returns[here.routine], here);
+        PUSH(arena, supply->returns[here.routine], here);
     if (node->op != OP_STORE && node->op != OP_LOAD && node->op != OP_ADDRESS)
         return;
 
-    uint64_t key = place_key(sources->program, here.routine, node_operand(routine->fn, node, 0));
-    Cell *cell = make_cell(arena, sources, key);
+    uint64_t key = place_key(supply->program, here.routine, node_operand(routine->fn, node, 0));
+    Cell *cell = make_cell(arena, supply, key);
     cell->loads += node->op == OP_LOAD;
     cell->addresses += node->op == OP_ADDRESS;
     if (node->op == OP_STORE && key != NO_CELL)
         PUSH(arena, cell->stores, here);
 }
 
-Sources sources_find(Arena *arena, const Program *program)
+Supply supply_find(Arena *arena, const Program *program)
 {
-    Sources sources = {
+    Supply supply = {
         .program = program,
         .calls = NEW(arena, References, program->routines.count),
         .returns = NEW(arena, References, program->routines.count),
     };
     for (int u = 0; u < program->units.count; u++)
         for (int v = 0; v < program->units.at[u].variables.count; v++)
-            add_variable(arena, &sources, u, &program->units.at[u].variables.at[v]);
+            add_variable(arena, &supply, u, &program->units.at[u].variables.at[v]);
     for (int r = 0; r < program->routines.count; r++) {
         const Function *fn = program->routines.at[r].fn;
         for (const Node *node = fn->nodes; node < fn->nodes + fn->node_count; node++)
-            add_node(arena, &sources, (Reference){r, node});
+            add_node(arena, &supply, (Reference){r, node});
     }
-    return sources;
+    return supply;
 }
 
-Suppliers suppliers_of(const Sources *sources, Reference value)
+Suppliers suppliers_of(const Supply *supply, Reference value)
 {
-    const Routine *routine = &sources->program->routines.at[value.routine];
+    const Routine *routine = &supply->program->routines.at[value.routine];
     const Node *node = value.node;
     if (node->op == OP_PARAMETER && node->number >= 0 && node->number < INT16_MAX) {
-        References calls = sources->calls[value.routine];
+        References calls = supply->calls[value.routine];
         return (Suppliers){calls.at, calls.count, (int)node->number + 1, NULL};
     }
     if (node->op == OP_CALL && routine->callees[node->number] >= 0) {
-        References returns = sources->returns[routine->callees[node->number]];
+        References returns = supply->returns[routine->callees[node->number]];
         return (Suppliers){returns.at, returns.count, 0, NULL};
     }
     if (node->op == OP_LOAD)
         node = node_operand(routine->fn, node, 0);
-    const Cell *cell = op_is_place(node->op) ? place_cell(sources, value.routine, node) : NULL;
+    const Cell *cell = op_is_place(node->op) ? place_cell(supply, value.routine, node) : NULL;
     return cell ? (Suppliers){cell->stores.at, cell->stores.count, 1, cell} : (Suppliers){0};
 }
 
-Reference supplied_value(const Sources *sources, const Suppliers *suppliers, int index)
+Reference supplied_value(const Supply *supply, const Suppliers *suppliers, int index)
 {
     Reference statement = suppliers->at[index];
-    const Function *fn = reference_function(sources, statement);
+    const Function *fn = reference_function(supply, statement);
     bool has_it = suppliers->operand < statement.node->operand_count;
     return (Reference){statement.routine,
                        has_it ? node_operand(fn, statement.node, suppliers->operand) : NULL};
