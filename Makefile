@@ -44,6 +44,7 @@ ifndef HAS_LIBC
 endif
 
 clean: ## remove what was built
+	$(if $(filter $(abspath $(BUILD))/%,$(CURDIR)/),$(error '$(BUILD)' holds the source; it is kept))
 	rm -rf $(BUILD)
 
 help: ## list the targets

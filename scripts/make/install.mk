@@ -9,7 +9,8 @@ PLUGIN_LINKS = lib/staticprof.so $(patsubst $(abspath $(PREFIX))/%,%/staticprof.
 	$(filter $(abspath $(PREFIX))/%,$(abspath $(GCC_PLUGIN_DIR))))
 MAN_PAGE = share/man/man1/staticprof.1
 COMPLETION = share/bash-completion/completions/staticprof
-installed = "$(DESTDIR)$(PREFIX)"
+# Not every shell expands the tilde of PREFIX=~/.local.
+installed = "$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 $(BUILD)/staticprof.1: docs/staticprof.1 scripts/man-page $(BUILD)/staticprof $(BUILD)/staticprof.so
 	GCC='$(GCC)' scripts/man-page $(BUILD) <$< >$@
