@@ -53,6 +53,13 @@ static uint64_t hash_statement(uint64_t hash, const Function *fn, const Node *no
     return hash;
 }
 
+/* Whether an inline function has a needless cast can depend on what its unit compiled before it. */
+static bool only_moves(const Function *fn, const Node *node)
+{
+    return (node->op == OP_COPY || node->op == OP_CONVERT) &&
+           node_operand(fn, node, 0)->op != OP_INTEGER;
+}
+
 uint64_t function_checksum(const Function *fn)
 {
     uint64_t hash = HASH_SEED;
@@ -61,7 +68,7 @@ uint64_t function_checksum(const Function *fn)
         FOR_OUT (e, &fn->cfg, b)
             hash = hash_number(hash_number(hash, edge_target(fn, e)), fn->kinds[e]);
         FOR_STATEMENTS (node, fn, b)
-            if (op_does_work(node->op))
+            if (op_does_work(node->op) && !only_moves(fn, node))
                 hash = hash_statement(hash, fn, node);
     }
     return hash;
