@@ -126,10 +126,11 @@ const char *source_doubt(Arena *arena, const Program *program, const SourceFile 
     for (int i = 0; i < file->lines.count; i++) {
         int line = file->lines.at[i].line;
         if (line > text.count || !text.at[line - 1][strspn(text.at[line - 1], " \t\f")])
-            return arena_printf(arena,
-                                "%s has changed since it was compiled (line %d had code, and is "
-                                "now %s), so counts may stand beside the wrong lines; rebuild",
-                                file->shown, line, line > text.count ? "missing" : "blank");
+            return arena_printf(
+                arena,
+                "%s does not match the build (line %d had code, but is %s), so "
+                "counts may stand beside the wrong lines; if it has changed, rebuild",
+                file->shown, line, line > text.count ? "missing" : "blank");
     }
     const Routine *routine = &program->routines.at[file->routines.at[0]];
     if (is_newer(arena, path, &program->units.at[routine->unit]))

@@ -1,4 +1,4 @@
-# check needs: chromium chromium-driver python3-selenium graphviz lcov valgrind lld
+# check needs: chromium chromium-driver graphviz lcov valgrind lld python3
 
 # The page's files become one HTML text, which page.c includes as a list of bytes. Tabs come after
 # the scripts that they use.
@@ -11,4 +11,9 @@ $(BUILD)/generated/page.inc: FORCE
 		od -An -v -tu1 | sed 's/[0-9][0-9]*/&$(page_comma)/g')
 page_comma = ,
 
-$(BUILD)/objects/view/page.c.o: $(BUILD)/generated/page.inc
+$(BUILD)/objects/view/page.c.o lint-options: $(BUILD)/generated/page.inc
+
+# bench-page needs: chromium chromium-driver python3-selenium graphviz
+.PHONY: bench-page
+bench-page: all ## time the HTML page of 10,000 functions, or of INPUTS, and Graphviz on its CFGs
+	@$(CORPUS_PYTHON) -m bench.page $(INPUTS)

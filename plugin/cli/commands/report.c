@@ -4,6 +4,7 @@
 #include "view/page.h"
 #include "view/terminal.h"
 
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,7 +21,7 @@ static void show_progress(int done, int total)
 
 static const char *page_title(Arena *arena, Strings inputs)
 {
-    char here[4096];
+    char here[PATH_MAX];
     const char *first = path_join(arena, getcwd(here, sizeof here) ? here : "", inputs.at[0]);
     return inputs.count == 1
                ? path_base(first)

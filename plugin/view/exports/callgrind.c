@@ -8,6 +8,8 @@
 #include "view/terminal.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <unistd.h>
 
 #define UNKNOWN "???" /* as Callgrind spells it */
 
@@ -16,6 +18,7 @@ typedef struct {
     Arena arena;
     const Program *program;
     Scale *scale;
+    const char *here; /* the current directory, or NULL */
     Costs costs;
     Map files, functions; /* from name to number */
     double total;         /* of the costs written, which can be too much for an integer */
@@ -33,10 +36,15 @@ static void put_name(Writer *writer, const char *key, Map *numbers, const char *
     fprintf(writer->out, "%s=(%d) %s\n", key, *number, name);
 }
 
+/* A path below the current directory is written from there. callgrind_annotate would cut that
+ * directory from a caller's path but not from a callee's, and so lose the calls. */
 static void put_file(Writer *writer, const char *key, const Routine *routine, const char *file)
 {
     const char *path =
         routine ? routine_path(&writer->arena, writer->program, routine, file) : UNKNOWN;
+    size_t length = writer->here ? strlen(writer->here) : 0;
+    if (length && text_starts(path, writer->here) && path[length] == '/')
+        path += length + 1;
     put_name(writer, key, &writer->files, path_on_one_line(&writer->arena, path));
 }
 
@@ -91,7 +99,13 @@ static void put_routine(Writer *writer, int r)
 static void write_callgrind(FILE *out, const ExportRequest *request)
 {
     const Program *program = request->program;
-    Writer writer = {.out = out, .program = program, .scale = request->scale};
+    char here[PATH_MAX];
+    Writer writer = {
+        .out = out,
+        .program = program,
+        .scale = request->scale,
+        .here = getcwd(here, sizeof here),
+    };
     writer.costs = calls_costs(&writer.arena, program);
     fprintf(out,
             "# callgrind format\nversion: 1\ncreator: staticprof " STATICPROF_VERSION "\n"

@@ -39,9 +39,9 @@ static const char *symbol_text(Arena *arena, const char *symbol)
 static void put_functions(const Writer *writer, int file)
 {
     Arena arena = {0};
-    VECTOR(Definition) functions = {0};
     Map index = {0};
     Ints routines = writer->sources.files.at[file].routines;
+    Definition *functions = NEW(&arena, Definition, routines.count);
     for (int i = 0; i < routines.count; i++) {
         const Routine *routine = &writer->program->routines.at[routines.at[i]];
         const Function *fn = routine->fn;
@@ -49,21 +49,21 @@ static void put_functions(const Writer *writer, int file)
             continue;
         int *slot = map_slot(&arena, &index, fn->symbol, 0);
         if (*slot < 0) {
-            *slot = functions.count;
-            PUSH(&arena, functions, (Definition){symbol_text(&arena, fn->symbol), fn->line, 0});
+            *slot = index.count - 1;
+            functions[*slot] = (Definition){symbol_text(&arena, fn->symbol), fn->line, 0};
         }
-        functions.at[*slot].calls += routine->invocations;
+        functions[*slot].calls += routine->invocations;
     }
 
     int hit = 0;
-    for (int i = 0; i < functions.count; i++)
-        fprintf(writer->out, "FN:%d,%s\n", functions.at[i].line, functions.at[i].symbol);
-    for (int i = 0; i < functions.count; i++) {
+    for (int i = 0; i < index.count; i++)
+        fprintf(writer->out, "FN:%d,%s\n", functions[i].line, functions[i].symbol);
+    for (int i = 0; i < index.count; i++) {
         fprintf(writer->out, "FNDA:%" PRId64 ",%s\n",
-                scale_count(writer->scale, functions.at[i].calls), functions.at[i].symbol);
-        hit += functions.at[i].calls > 0;
+                scale_count(writer->scale, functions[i].calls), functions[i].symbol);
+        hit += functions[i].calls > 0;
     }
-    fprintf(writer->out, "FNF:%d\nFNH:%d\n", functions.count, hit);
+    fprintf(writer->out, "FNF:%d\nFNH:%d\n", index.count, hit);
     arena_free(&arena);
 }
 
