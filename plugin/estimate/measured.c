@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "estimate/counters.h"
+#include "estimate/copies.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,9 +13,22 @@ typedef struct {
     Map locals;                      /* (symbol, 0) to the first local routine of that name */
     int *next_local;                 /* by routine */
     const char **sources, **outputs; /* by unit, absolute */
-    Wiring *wirings;                 /* by routine, made when first needed */
-    int64_t **totals;                /* by routine, then wire */
+    Tally *tallies;                  /* by routine, started when first needed */
+    Map copy_index;                  /* (symbol, checksum) to one of `copies` */
+    VECTOR(const Function *) copies; /* of inline functions, whether linking chose them or not */
 } Matcher;
+
+static void list_copies(Matcher *matcher, const Unit *unit)
+{
+    for (int f = 0; f < unit->functions.count; f++) {
+        const Function *fn = &unit->functions.at[f];
+        if (fn->linkage != LINK_COMDAT && fn->linkage != LINK_EXTERNAL)
+            continue;
+        *map_slot(matcher->arena, &matcher->copy_index, fn->symbol, (int64_t)fn->checksum) =
+            matcher->copies.count;
+        PUSH(matcher->arena, matcher->copies, fn);
+    }
+}
 
 static Matcher matcher_make(Arena *arena, Program *program)
 {
@@ -26,13 +39,13 @@ static Matcher matcher_make(Arena *arena, Program *program)
         .next_local = NEW(arena, int, count),
         .sources = NEW(arena, const char *, program->units.count),
         .outputs = NEW(arena, const char *, program->units.count),
-        .wirings = NEW(arena, Wiring, count),
-        .totals = NEW(arena, int64_t *, count),
+        .tallies = NEW(arena, Tally, count),
     };
     for (int u = 0; u < program->units.count; u++) {
         const Unit *unit = &program->units.at[u];
         matcher.sources[u] = path_join(arena, unit->directory, unit->source);
         matcher.outputs[u] = path_join(arena, unit->directory, unit->output);
+        list_copies(&matcher, unit);
     }
     for (int r = count - 1; r >= 0; r--) {
         const Function *fn = program->routines.at[r].fn;
@@ -106,18 +119,47 @@ int *measured_find(Arena *arena, Program *program, const Identity *identities, i
     return routines;
 }
 
-static bool add_counts(Matcher *matcher, int r, const FunctionCounts *counts, Error *error)
+static const Function *find_copy(const Matcher *matcher, const Identity *identity)
 {
-    const Function *fn = matcher->program->routines.at[r].fn;
-    if (!matcher->totals[r]) {
-        matcher->wirings[r] = counters_wire(matcher->arena, fn);
-        matcher->totals[r] = NEW(matcher->arena, int64_t, matcher->wirings[r].wires.count);
-    }
-    return counters_solve(&matcher->wirings[r], counts->plan, counts->counts, counts->count,
-                          matcher->totals[r]) ||
+    int copy = map_find(&matcher->copy_index, identity->symbol, (int64_t)identity->checksum);
+    return copy < 0 || identity->source ? NULL : matcher->copies.at[copy];
+}
+
+static Tally tally_start(Arena *arena, const Function *fn)
+{
+    Wiring wiring = counters_wire(arena, fn);
+    return (Tally){fn, wiring, NEW(arena, int64_t, wiring.wires.count)};
+}
+
+static bool tally_add(Tally *tally, const FunctionCounts *counts, Error *error)
+{
+    return counters_solve(&tally->wiring, counts->plan, counts->counts, counts->count,
+                          tally->totals) ||
            FAIL(error,
                 "%s: the file is damaged (the counts of %s do not fit it); run the program again",
-                counts->path, fn->name);
+                counts->path, tally->fn->name);
+}
+
+/* Marks the routine as stale if they are of another version. */
+static bool add_counts(Matcher *matcher, int r, const FunctionCounts *counts, Error *error)
+{
+    Routine *routine = &matcher->program->routines.at[r];
+    Tally *tally = &matcher->tallies[r];
+    if (!tally->fn)
+        *tally = tally_start(matcher->arena, routine->fn);
+    if (routine->fn->checksum == counts->function.checksum)
+        return tally_add(tally, counts, error);
+
+    const Function *fn = find_copy(matcher, &counts->function);
+    if (!fn) {
+        routine->stale = true;
+        return true;
+    }
+    Tally copy = tally_start(matcher->arena, fn);
+    if (!tally_add(&copy, counts, error))
+        return false;
+    routine->stale |= !tally_add_copy(tally, &copy);
+    return true;
 }
 
 /* A longjmp cannot be seen where it leaves, only where it arrives. Arrivals are put on the edges
@@ -258,8 +300,9 @@ static void build_profiles(Arena *arena, Matcher *matcher, const Counts *counts)
             .call = NEW(arena, double, fn->call_count),
             .returned = NEW(arena, double, fn->call_count),
         };
-        if (matcher->totals[r])
-            fill_counts(matcher->arena, routine, &matcher->wirings[r], matcher->totals[r]);
+        const Tally *tally = &matcher->tallies[r];
+        if (tally->fn)
+            fill_counts(matcher->arena, routine, &tally->wiring, tally->totals);
         routine->entries = routine->invocations;
         for (int c = 0; c < fn->call_count; c++)
             if (routine->callees[c] >= 0)
@@ -279,9 +322,8 @@ static void build_profiles(Arena *arena, Matcher *matcher, const Counts *counts)
     merge_arcs(program);
 }
 
-static void warn_of_stale_counts(Arena *arena, const Matcher *matcher)
+static void warn_of_stale_counts(Arena *arena, Program *program)
 {
-    Program *program = matcher->program;
     for (int r = 0; r < program->routines.count; r++) {
         Routine *routine = &program->routines.at[r];
         if (routine->stale)
@@ -290,7 +332,7 @@ static void warn_of_stale_counts(Arena *arena, const Matcher *matcher)
                               "%s:%d: stale counts for %s are left out: they come from another "
                               "version of it; run this build again",
                               routine->fn->files[0], routine->fn->line, routine->fn->name));
-        routine->stale &= !matcher->totals[r];
+        routine->stale &= routine->invocations == 0;
     }
 }
 
@@ -305,10 +347,7 @@ bool measured_apply(Arena *arena, Program *program, const Counts *counts, Error 
         if (r < 0)
             continue;
         any_named = true;
-        if (program->routines.at[r].fn->checksum == function->function.checksum)
-            sound = add_counts(&matcher, r, function, error);
-        else
-            program->routines.at[r].stale = true;
+        sound = add_counts(&matcher, r, function, error);
     }
     if (sound && !any_named && counts->functions.count)
         sound = FAIL(
@@ -320,7 +359,7 @@ bool measured_apply(Arena *arena, Program *program, const Counts *counts, Error 
         program->estimator = "measured";
         program->runs = counts->runs > 0 ? counts->runs : 1;
         build_profiles(arena, &matcher, counts);
-        warn_of_stale_counts(arena, &matcher);
+        warn_of_stale_counts(arena, program);
         if (counts->dropped)
             PUSH(arena, program->warnings,
                  "some indirect calls have no target, because a process had too many to record");

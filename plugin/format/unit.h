@@ -16,7 +16,7 @@ void unit_write(FILE *out, const Program *program);
 /* Gathers the units of many files. A zeroed one is empty. */
 typedef struct {
     Units units;
-    Map shared; /* by symbol, the strongest inline function read so far */
+    Map shared; /* by symbol and checksum, the strongest inline function read so far */
     Map texts;  /* each distinct string once, as an index into `strings` */
     Strings strings;
 } UnitReader;

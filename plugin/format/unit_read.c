@@ -1,5 +1,5 @@
 /* Reads the facts of a unit, and none of its estimates, which are computed again after linking.
- * A C++ inline function is in every unit that uses it; only its first copy is parsed. */
+ * A C++ inline function is in every unit that uses it; only copies that differ are parsed. */
 #include "format/unit.h"
 
 #include "base/text.h"
@@ -168,7 +168,8 @@ static bool is_repeat(Parser *parser, const Function *fn)
 {
     if (fn->linkage != LINK_COMDAT && fn->linkage != LINK_EXTERNAL)
         return false;
-    int *strongest = map_slot(parser->arena, &parser->reader->shared, fn->symbol, 0);
+    int *strongest =
+        map_slot(parser->arena, &parser->reader->shared, fn->symbol, (int64_t)fn->checksum);
     if (*strongest >= (int)fn->linkage)
         return true;
     *strongest = (int)fn->linkage;
@@ -187,12 +188,12 @@ static bool read_function(Parser *parser)
         !read_linkage(parser, &fn.linkage))
         return false;
     fn.symbol = intern(parser, fn.symbol);
+    fn.checksum = strtoull(checksum, NULL, 16);
     if (is_repeat(parser, &fn))
         return lines_skip(lines) ? lines_skip(lines) : false;
 
     fn.name = intern(parser, fn.name);
     fn.signature = intern(parser, fn.signature);
-    fn.checksum = strtoull(checksum, NULL, 16);
     fn.file_count = (int)json_array_size(files);
     fn.files = NEW(parser->arena, const char *, fn.file_count);
     for (int i = 0; i < fn.file_count || i == 0; i++) {
