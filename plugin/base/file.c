@@ -40,6 +40,8 @@ bool file_make_directory(const char *path, Error *error)
         cause = mkdir(prefix, 0777) == 0 || errno == EEXIST ? 0 : errno;
         *slash = '/';
     }
+    if (!cause && access(prefix, F_OK) != 0)
+        cause = errno;
     arena_free(&arena);
     return !cause || FAIL(error, "%s: cannot make the directory: %s; choose a writable place", path,
                           strerror(cause));
@@ -131,7 +133,7 @@ char *path_join(Arena *arena, const char *directory, const char *path)
         if (up && end > floor) {
             for (end--; end > floor && end[-1] != '/';)
                 end--;
-        } else if (strcmp(step, ".") != 0) {
+        } else if (strcmp(step, ".") != 0 && !(up && *joined == '/')) {
             end = stpcpy(stpcpy(end, step), "/");
             floor = up ? end : floor;
         }

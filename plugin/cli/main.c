@@ -35,14 +35,19 @@ static const Command *find_command(const char *name)
     return *command;
 }
 
+static bool asks_for_help(const char *word)
+{
+    return text_find(word, (const char *[]){"help", "--help", "-h"}, 3) >= 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
         show_help(stderr);
         return STATUS_BAD_USAGE;
     }
-    if (text_find(argv[1], (const char *[]){"help", "--help", "-h"}, 3) >= 0) {
-        if (argc == 2) {
+    if (asks_for_help(argv[1])) {
+        if (argc == 2 || asks_for_help(argv[2])) {
             show_help(stdout);
             return STATUS_OK;
         }

@@ -31,18 +31,20 @@ static bool unit_matches(Arena *arena, const Unit *unit, const char *name)
     return text_equal(unit->source, name);
 }
 
-/* The shortest way to write one candidate's unit that fits none of the others. */
+/* The shortest way to write one candidate's unit that fits no other with its symbol. */
 static const char *unit_name(Arena *arena, const Program *program, Ints candidates, int which)
 {
-    const Unit *units = program->units.at;
-    const Unit *unit = &units[program->routines.at[candidates.at[which]].unit];
+    const Routine *routine = &program->routines.at[candidates.at[which]];
+    const Unit *unit = &program->units.at[routine->unit];
     const char *names[] = {unit->source, unit->output,
                            path_join(arena, unit->directory, unit->output)};
     for (int n = 0; n < LENGTH(names) - 1; n++) {
         int fits = 0;
-        for (int i = 0; i < candidates.count; i++)
-            fits +=
-                unit_matches(arena, &units[program->routines.at[candidates.at[i]].unit], names[n]);
+        for (int i = 0; i < candidates.count; i++) {
+            const Routine *other = &program->routines.at[candidates.at[i]];
+            fits += text_equal(other->fn->symbol, routine->fn->symbol) &&
+                    unit_matches(arena, &program->units.at[other->unit], names[n]);
+        }
         if (fits == 1)
             return names[n];
     }

@@ -8,7 +8,7 @@
 #include <zstd.h>
 
 #define THIN_ARCHIVE "!<thin>\n"
-#define MOST_EXPANSION 1000 /* of a frame; real units give about 5 */
+#define MOST_EXPANSION (ZSTD_BLOCKSIZE_MAX / 4) /* a block takes at least four bytes */
 
 typedef struct {
     Arena *arena;

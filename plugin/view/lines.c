@@ -59,11 +59,19 @@ static void start_piece(Counter *counter, int block, double runs)
     PUSH(counter->arena, counter->pieces, (Piece){block, -1, runs});
 }
 
-static bool ends_piece(const Node *node)
+/* GCC gives the hint for a `continue` the line of whatever came before it. */
+static bool has_line(const Node *node)
+{
+    return node->line > 0 && node->op != OP_PHI &&
+           !(node->op == OP_HINT && node->number == HINT_CONTINUE);
+}
+
+/* gcov does not cut after a call that surely returns. */
+static bool ends_piece(const Profile *profile, const Node *call)
 {
     const int harmless = NODE_BUILTIN | NODE_NOTHROW;
-    return node->op == OP_CALL && !(node->flags & NODE_PURE) &&
-           (node->flags & harmless) != harmless;
+    return profile->returned[call->number] != profile->call[call->number] ||
+           (!(call->flags & NODE_PURE) && (call->flags & harmless) != harmless);
 }
 
 /* `line` takes the work that comes before the block's first line. */
@@ -71,18 +79,19 @@ static void cut_block(Counter *counter, int block, int line)
 {
     const Function *fn = counter->fn;
     double runs = counter->profile->block[block], reaching = runs;
-    bool in_piece = block == 0;
+    bool in_piece = counter->first_piece[block] >= 0;
     FOR_STATEMENTS (node, fn, block) {
-        if (node->line > 0 && node->op != OP_PHI) {
+        if (has_line(node)) {
             if (!in_piece)
                 start_piece(counter, block, reaching);
             in_piece = true;
             line = mention(counter, node->file, node->line);
         }
         counter->lines.at[line].profile.work += runs * statement_instructions(node);
-        in_piece &= !ends_piece(node);
-        if (node->op == OP_CALL)
+        if (node->op == OP_CALL && ends_piece(counter->profile, node)) {
             reaching = counter->profile->returned[node->number];
+            in_piece = false;
+        }
     }
     counter->lines.at[line].profile.work += runs * block_jumps(fn, block);
     counter->last_line[block] = line;
@@ -116,7 +125,8 @@ static Links find_links(const Counter *counter, const Search *search)
     const Piece *pieces = counter->pieces.at;
     for (int p = 0; p < counter->pieces.count; p++) {
         if (p + 1 < counter->pieces.count && pieces[p + 1].block == pieces[p].block) {
-            link_within_line(counter, &links, p, p + 1, pieces[p + 1].runs);
+            bool enters = p + 1 == counter->first_piece[0];
+            link_within_line(counter, &links, p, p + 1, enters ? 1 : pieces[p + 1].runs);
             continue;
         }
         FOR_OUT (e, &fn->cfg, pieces[p].block)
@@ -204,7 +214,10 @@ LineProfiles routine_lines(Arena *arena, const Routine *routine)
         .last_line = NEW(&scratch, int, fn->cfg.node_count),
     };
     Search search = graph_search(&scratch, &fn->cfg);
-    start_piece(&counter, 0, routine->profile.block[0]);
+    /* The function's own line joins the first block, unless that can run again within a call. */
+    start_piece(&counter, 0, 1);
+    if (graph_in_degree(&fn->cfg, 0) > 0)
+        counter.first_piece[0] = -1;
     cut_block(&counter, 0, mention(&counter, 0, fn->line));
     for (int i = 1; i < search.count; i++)
         cut_block(&counter, search.preorder[i],
