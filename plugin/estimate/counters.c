@@ -150,6 +150,40 @@ static double wire_cost(const Routine *routine, const bool *returning, Wire wire
     }
 }
 
+/* A handler that only passes its exception on is one that GCC will delete. A counter would keep it,
+ * and with it the need for the C++ library, so an exception that goes there counts as lost in its
+ * call. Returns, by edge, whether it is still followed. */
+static const bool *followed_edges(Arena *arena, const Function *fn)
+{
+    bool *works = NEW(arena, bool, fn->cfg.node_count);
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        FOR_STATEMENTS (node, fn, b)
+            works[b] |= op_does_work(node->op) && node->op != OP_RESUME;
+    graph_mark_ancestors(arena, &fn->cfg, works);
+
+    bool *followed = NEW(arena, bool, fn->cfg.edge_count);
+    for (int e = 0; e < fn->cfg.edge_count; e++)
+        followed[e] = fn->kinds[e] != KIND_EH || works[edge_target(fn, e)] ||
+                      !throwing_call(fn, fn->cfg.edges[e].from);
+    Graph rest = graph_filter(arena, &fn->cfg, followed);
+    Search search = graph_search(arena, &rest);
+    for (int e = 0; e < fn->cfg.edge_count; e++)
+        followed[e] &= search.pre[fn->cfg.edges[e].from] >= 0;
+    return followed;
+}
+
+static bool is_followed(const Function *fn, const bool *followed, Wire wire)
+{
+    if (wire.kind == WIRE_EDGE)
+        return followed[wire.index];
+    if (wire.kind != WIRE_EXIT || wire.index == 0)
+        return true;
+    FOR_IN (e, &fn->cfg, wire.index)
+        if (followed[e])
+            return true;
+    return false;
+}
+
 static int find_set(int *parent, int node)
 {
     for (; parent[node] != node; node = parent[node])
@@ -164,8 +198,12 @@ char *counters_plan(Arena *arena, const Routine *routine, const Wiring *wiring,
     Arena scratch = {0};
     int count = wiring->wires.count;
     double *cost = NEW(&scratch, double, count);
-    for (int w = 0; w < count; w++)
-        cost[w] = wire_cost(routine, returning, wiring->wires.at[w]);
+    const bool *followed = followed_edges(&scratch, routine->fn);
+    for (int w = 0; w < count; w++) {
+        Wire wire = wiring->wires.at[w];
+        cost[w] =
+            is_followed(routine->fn, followed, wire) ? wire_cost(routine, returning, wire) : NEVER;
+    }
     const int *order = rank_descending(&scratch, cost, count);
     int *parent = NEW(&scratch, int, wiring->node_count);
     for (int v = 0; v < wiring->node_count; v++)

@@ -293,13 +293,7 @@ static void build_profiles(Arena *arena, Matcher *matcher, const Counts *counts)
         const Function *fn = routine->fn;
         routine->invocations = 0;
         routine->damped = false;
-        routine->profile = (Profile){
-            .probability = NEW(arena, double, fn->cfg.edge_count),
-            .edge = NEW(arena, double, fn->cfg.edge_count),
-            .block = NEW(arena, double, fn->cfg.node_count),
-            .call = NEW(arena, double, fn->call_count),
-            .returned = NEW(arena, double, fn->call_count),
-        };
+        routine->profile = profile_make(arena, fn);
         const Tally *tally = &matcher->tallies[r];
         if (tally->fn)
             fill_counts(matcher->arena, routine, &tally->wiring, tally->totals);

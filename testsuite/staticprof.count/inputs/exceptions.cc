@@ -10,6 +10,7 @@ static void thrower(int i) {
     sink = 2;                               // runs 6
 }
 static void unaware(int i) {
+    volatile int array[2] = {};
     thrower(i);                             // runs 12
     sink = 3;                               // runs 6
 }
