@@ -105,6 +105,7 @@ void lines_close(Lines *lines)
 
 bool lines_header(Lines *lines, const char *format, int newest, const char *noun)
 {
+    bool follows_another = lines->record;
     if (lines->rest.size >= 3 && memcmp(lines->rest.at, "\xEF\xBB\xBF", 3) == 0)
         lines->rest = (Bytes){lines->rest.at + 3, lines->rest.size - 3};
     if (!lines_remain(lines))
@@ -114,7 +115,9 @@ bool lines_header(Lines *lines, const char *format, int newest, const char *noun
     if (!parsed && looks_like_json && !lines->rest.size)
         return false;
     if (!text_equal(json_string_value(json_object_get(lines->record, "format")), format))
-        return FAIL(lines->error, "%s: not %s; %s", lines->path, noun, lines->remedy);
+        return follows_another
+                   ? lines_damaged(lines, "something else follows its end")
+                   : FAIL(lines->error, "%s: not %s; %s", lines->path, noun, lines->remedy);
 
     json_int_t version = json_integer_value(json_object_get(lines->record, "version"));
     if (version > newest)
