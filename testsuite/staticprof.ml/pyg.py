@@ -12,6 +12,11 @@ import staticprof
 from support import Scratch, build_and_run, compile_with, export, random_program
 
 
+class LocalTUDataset(TUDataset):
+    def download(self):
+        raise AssertionError(f"{self.raw_dir} lacks the files that TUDataset looks for")
+
+
 class Geometric(Scratch):
     def setUp(self):
         super().setUp()
@@ -21,7 +26,7 @@ class Geometric(Scratch):
 
     def test_the_tu_reader_gets_every_graph(self):
         export("tu", "data/set/raw", ".", "--counts=.")
-        dataset = TUDataset("data", "set", use_node_attr=True, use_edge_attr=True)
+        dataset = LocalTUDataset("data", "set", use_node_attr=True, use_edge_attr=True)
 
         def summary(x, edges, probabilities, invocations):
             rows = zip(*edges.tolist(), probabilities.tolist())

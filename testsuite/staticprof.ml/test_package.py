@@ -84,6 +84,16 @@ class Loading(Scratch):
             Path(path).write_text(re.sub(r'(version"?: )1', r"\g<1>2", Path(path).read_text()))
             self.refuses(f"{path}: format version 2 is newer.*upgrade", path)
 
+    def test_edited_files_are_refused_with_the_cause(self):
+        text = Path("program.cfg.yaml").read_text()
+        for old, new, cause in [("version: 1", "version: '1'", "version is not a number"),
+                                ("- name:", "- title:", "'name' is missing"),
+                                ('name: "work"', "name: null", "name of a function is not text"),
+                                (" edges: [[1,", " edges: [[99,", "leads to no block"),
+                                ("kinds: [", "kinds: [eh, ", "different lengths")]:
+            Path("a.yaml").write_text(text.replace(old, new))
+            self.refuses(f"a.yaml: the file is damaged .*{cause}", "a.yaml")
+
     def test_files_that_are_cut_short_are_refused(self):
         for path in map(Path, ["a.npz", export("json", "a.json", "."), "program.cfg.yaml"]):
             whole = path.read_bytes()

@@ -28,6 +28,8 @@ class LoadError(ValueError):
 def _check_format(path: Path, document: Any, expected: str, remedy: str) -> None:
     if not isinstance(document, dict) or document.get("format") != expected:
         raise LoadError(f"{path}: its format is not {expected}; {remedy}")
+    if not isinstance(document["version"], int):
+        raise ValueError("its version is not a number")
     if document["version"] > VERSION:
         raise LoadError(
             f"{path}: format version {document['version']} is newer than this package reads "
@@ -38,6 +40,8 @@ def _check_format(path: Path, document: Any, expected: str, remedy: str) -> None
 def _attributes(function: Mapping[str, Any], document: Mapping[str, Any]) -> dict[str, Any]:
     """Paths are decoded as the os module would, so that `open` takes them whatever their bytes."""
     attributes = dict(function)
+    if not isinstance(attributes["name"], str):
+        raise ValueError("the name of a function is not text")
     for key in "file", "unit", "directory":
         if key in attributes:
             attributes[key] = os.fsdecode(unquote_to_bytes(attributes[key]))
