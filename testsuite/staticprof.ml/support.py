@@ -31,8 +31,9 @@ def compile_with(flags, *arguments, compiler=GCC):
     run(compiler, *shlex.split(run(STATICPROF, "flags", *flags.split()).decode()), *arguments)
 
 
-def export(format, output, *arguments):
-    run(STATICPROF, "export", "--format", format, "--estimator=heuristic", "-o", output, *arguments)
+def export(format, output, *arguments, estimator="heuristic"):
+    run(STATICPROF, "export", "--format", format, "--estimator", estimator, "-o", output,
+        *arguments)
     return output
 
 

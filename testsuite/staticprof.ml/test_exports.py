@@ -80,7 +80,10 @@ class Exports(Scratch):
         graphs = staticprof.load(export("npz", "a.npz", ".", "--counts=."))
         self.assert_agree(graphs, staticprof.load(export("tu", "set", ".", "--counts=.")))
         self.assert_agree(staticprof.load(export("json", "a.json", ".")), graphs)
-        self.assert_agree(staticprof.load("program.cfg.yaml"), graphs)
+        # Linking refines every estimate but the paper's.
+        compile_with("--features", "-fplugin-arg-staticprof-estimator=wu-larus", "-c", "random.c")
+        paper = export("npz", "paper.npz", "random.sprof", estimator="wu-larus")
+        self.assert_agree(staticprof.load("random.cfg.yaml"), staticprof.load(paper))
         for graph in graphs:
             arriving = np.bincount(graph.edge_index[1], graph.edges["measured_count"],
                                    graph.num_nodes).astype(float)
