@@ -96,7 +96,11 @@ static void resolve_calls(Arena *arena, const Program *program, Routine *routine
     routine->callees = NEW(arena, int, fn->call_count);
     for (int c = 0; c < fn->call_count; c++) {
         const char *symbol = call_symbol(fn, &fn->nodes[fn->calls[c]]);
-        routine->callees[c] = symbol ? program_find(program, routine->unit, symbol) : -1;
+        int callee = symbol ? program_find(program, routine->unit, symbol) : -1;
+        /* The wrappers of _FORTIFY_SOURCE call the real function, which has their own symbol. */
+        bool wraps =
+            callee >= 0 && fn->linkage == LINK_EXTERNAL && program->routines.at[callee].fn == fn;
+        routine->callees[c] = wraps ? -1 : callee;
     }
 }
 
