@@ -6,6 +6,7 @@
 
 /* Enough of a string to tell a message from a key or a format. */
 const int STRING_PREFIX = 40;
+const int WIDEST_INTEGER = 128; /* bits */
 
 static Type classify(tree type)
 {
@@ -27,6 +28,9 @@ static Type classify(tree type)
     case COMPLEX_TYPE:
         return TY_VECTOR;
     default:
+        /* _BitInt, whose tree code only GCC 14 and later have. */
+        if (INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= WIDEST_INTEGER)
+            return TYPE_UNSIGNED(type) ? TY_UNSIGNED : TY_SIGNED;
         return TY_AGGREGATE;
     }
 }
