@@ -19,6 +19,7 @@ typedef struct {
     double *self;      /* by routine */
     double *inclusive; /* by routine: its own and its callees', each counted once */
     double *arc;       /* by arc: the part of its callee's inclusive cost that it causes */
+    double *system;    /* by arc: the part of that in system headers, short of calls back out */
 } Costs;
 
 Costs calls_costs(Arena *arena, const Program *program);

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-#define DEPTH 4 /* of operations shown; deeper ones are "..." */
+#define DEPTH 6 /* of operations shown; deeper ones are "..." */
 #define MOST_CASES 4
 #define CALLEE_WIDTH 40
 
@@ -41,19 +41,41 @@ static const char *operand_text(const Writer *writer, const Node *node, int oper
     return text_of(writer, node_operand(writer->routine->fn, node, operand), depth, true);
 }
 
+/* What a pointer points at: "*p", or "p[i]" after arithmetic. */
+static const char *pointee_text(const Writer *writer, const Node *place, int depth)
+{
+    const Function *fn = writer->routine->fn;
+    const Node *sum = node_operand(fn, place, 0);
+    if (sum->op != OP_ADD || sum->name)
+        return arena_printf(writer->arena, "*%s", operand_text(writer, place, 0, depth));
+    const Node *offset = value_origin(fn, node_operand(fn, sum, 1));
+    const char *base = operand_text(writer, sum, 0, depth), *index = "...";
+    if (offset->op == OP_INTEGER && place->bits >= 8)
+        index = arena_printf(writer->arena, "%" PRId64, offset->number / (place->bits / 8));
+    else if (offset->op == OP_MUL || place->bits == 8)
+        index =
+            text_of(writer, place->bits == 8 ? offset : node_operand(fn, offset, 0), depth, false);
+    return arena_printf(writer->arena, *base == '*' ? "(%s)[%s]" : "%s[%s]", base, index);
+}
+
+static const char *field_text(const Writer *writer, const Node *field, int depth)
+{
+    const char *whole = operand_text(writer, field, 0, depth);
+    if (!field->name)
+        return whole;
+    return arena_printf(writer->arena, "%s%s%s", whole + (*whole == '*'),
+                        *whole == '*' ? "->" : ".", field->name);
+}
+
 static const char *operation_text(const Writer *writer, const Node *node, int depth, bool nested)
 {
     Arena *arena = writer->arena;
     const Function *fn = writer->routine->fn;
-    const Node *first = node_operand(fn, node, 0);
-    const char *spelling = op_info[node->op].spelling;
-    bool through_pointer = node->op == OP_FIELD && first->op == OP_DEREFERENCE;
-    const char *left = operand_text(writer, through_pointer ? first : node, 0, depth - 1);
+    if (node->op == OP_DEREFERENCE || node->op == OP_FIELD)
+        return (node->op == OP_FIELD ? field_text : pointee_text)(writer, node, depth - 1);
+    const char *spelling = op_info[node->op].spelling,
+               *left = operand_text(writer, node, 0, depth - 1);
     switch (node->op) {
-    case OP_FIELD:
-        return node->name
-                   ? arena_printf(arena, "%s%s%s", left, through_pointer ? "->" : ".", node->name)
-                   : left;
     case OP_ELEMENT:
         return arena_printf(arena, "%s[%s]", left,
                             text_of(writer, node_operand(fn, node, 1), depth - 1, false));

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "view/terminal.h"
 
-#define NAME_WIDTH 80
 #define WIDEST_PADDED 80 /* a longer cell pushes its own row aside, not every row */
 
 double row_number(const json_t *row, const char *key)

@@ -66,8 +66,31 @@ static char *elide(Arena *arena, const char *name, int limit)
     return result;
 }
 
+/* Writes the standard library's names as its users do. */
+static const char *familiar_name(Arena *arena, const char *name)
+{
+    static const char *const spellings[][2] = {
+        {"std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+         "std::string"},
+        {"std::basic_ostream<char, std::char_traits<char> >", "std::ostream"},
+        {"std::basic_istream<char, std::char_traits<char> >", "std::istream"},
+        {"std::__cxx11::", "std::"},
+        {"[abi:cxx11]", ""},
+    };
+    char *result = NEW(arena, char, strlen(name) + 1), *end = result;
+    while (*name) {
+        int i = 0;
+        while (i < LENGTH(spellings) && !text_starts(name, spellings[i][0]))
+            i++;
+        end = i < LENGTH(spellings) ? stpcpy(end, spellings[i][1]) : mempcpy(end, name, 1);
+        name += i < LENGTH(spellings) ? strlen(spellings[i][0]) : 1;
+    }
+    return result;
+}
+
 const char *short_name(Arena *arena, const char *name, int width)
 {
+    name = familiar_name(arena, name);
     const char *shown = name;
     for (int limit = 3; limit > 0 && (int)strlen(shown) > width; limit--)
         shown = elide(arena, name, limit);
@@ -111,7 +134,8 @@ const char *display_path(Arena *arena, const Program *program, const Routine *ro
     const char *path = routine_path(arena, program, routine, file);
     char *here = getcwd(NULL, 0);
     size_t length = here ? strlen(here) : 0;
-    bool is_below = here && text_starts(path, here) && path[length] == '/';
+    length -= length == 1; /* the root ends in its own slash */
+    bool is_below = here && strncmp(path, here, length) == 0 && path[length] == '/';
     free(here);
     return is_below ? path + length + 1 : path_join(arena, "", file);
 }

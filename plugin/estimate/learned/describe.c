@@ -57,6 +57,8 @@ static void describe_function(Clues *clues, const Scene *scene, int block, const
 
     clues_begin(clues, "callers");
     clue_size(clues, "count", summary->callers);
+    clue(clues, "heat", summary->heat);
+    clue(clues, "heat_here", summary->heat + log2(fmax(summary->first.block[block], 1e-9)));
     clue(clues, "nesting_above", summary->depth);
     clue(clues, "nesting_below", summary->height);
     clue(clues, "usual_frequency", summary->usual);
@@ -81,6 +83,25 @@ static void describe_type(Clues *clues, const Node *value)
     clue(clues, "bits", value->bits);
 }
 
+/* How often the question would hold if every bit of its left operand were random; or -1. */
+static double random_chance(const Function *fn, const Question *question)
+{
+    const Node *source = value_source(fn, question->left);
+    int64_t by;
+    double values = source->bits > 0 && source->bits <= 16 ? exp2(source->bits) : 0;
+    if ((source->op == OP_AND || source->op == OP_REM) &&
+        value_constant(fn, node_operand(fn, source, 1), &by))
+        values = source->op == OP_AND ? exp2(__builtin_popcountll(by)) : fabs((double)by);
+    if (source->op == OP_SHR && value_constant(fn, node_operand(fn, source, 1), &by) && by >= 0 &&
+        by < source->bits)
+        values = exp2((double)(source->bits - by));
+    if (values < 1)
+        return -1;
+    bool is_equality = question->op == OP_EQ || question->op == OP_NE;
+    double chance = fmin((is_equality ? 1 : fmax((double)question->constant, 0)) / values, 1);
+    return question->op == OP_EQ || question->op == OP_LT ? chance : 1 - chance;
+}
+
 static void describe_question(Clues *clues, const Scene *scene, const Question *question,
                               const char *relation)
 {
@@ -91,6 +112,7 @@ static void describe_question(Clues *clues, const Scene *scene, const Question *
     describe_type(clues, question->left);
     if (question->is_constant) {
         clue(clues, "has_constant", 1);
+        clue(clues, "random_chance", 1 + random_chance(fn, question));
         clue_size(clues, "constant", (double)question->constant);
         clue(clues, "constant_bits", __builtin_popcountll(question->constant));
         const Node *source = value_source(fn, question->left);
@@ -193,6 +215,7 @@ Clues describe_branch(Arena *arena, const Scene *scene, int block)
     describe_operand(&clues, scene, question.left, block, relation, true);
     if (!question.is_constant)
         describe_operand(&clues, scene, question.right, block, relation, false);
+    describe_names(&clues, scene, &question);
     describe_values(&clues, scene, &question, relation);
     clues_begin(&clues, "this");
     describe_side(&clues, scene, edge, &question);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #define MOST_EARLIER 24 /* dominators looked at */
+#define MOST_PAST 48    /* statements looked at */
 #define MOST_CHAIN 16
 
 /* 1 if `known` makes `asked` hold, -1 if it makes it fail, or else 0. Their answers change only at
@@ -26,12 +27,19 @@ static int guarding_edge(const Function *fn, int block)
     return edge >= 0 && block_ending(fn, fn->cfg.edges[edge].from, OP_IF) ? edge : -1;
 }
 
+static const Node *bound_of(const Function *fn, const Question *question)
+{
+    const Node *base = value_affine(fn, question->right).base;
+    return base ? base : question->right;
+}
+
 static void describe_earlier(Clues *clues, const Scene *scene, int block, const Question *question,
                              const char *relation)
 {
     const Function *fn = scene->fn;
     const int *parent = scene->shape->dominators.parent;
     int guards = 0, same = 0, passed = 0, implied = 0, steps = 0;
+    bool same_bound = false;
     for (int b = block; parent[b] >= 0 && steps < MOST_EARLIER; b = parent[b], steps++) {
         if (!block_ending(fn, parent[b], OP_IF))
             continue;
@@ -47,6 +55,11 @@ static void describe_earlier(Clues *clues, const Scene *scene, int block, const 
             clue_word(clues, "guard", relation, text_join(clues->arena, parts, 2, " "));
         if (alike && same++ == 0)
             clue_word(clues, "earlier_test", relation, parts[0]);
+        /* A counter is often compared with its loop's bound, or with one less. */
+        if (!question->is_constant && !known.is_constant && !same_bound &&
+            (same_bound = values_alike(fn, bound_of(fn, &known), bound_of(fn, question))))
+            clue_word(clues, "same_bound", relation,
+                      arena_printf(clues->arena, "%s %d", parts[0], alike));
         if (alike && !implied && known.is_constant && question->is_constant)
             implied = implication(&known, question);
     }
@@ -55,6 +68,43 @@ static void describe_earlier(Clues *clues, const Scene *scene, int block, const 
     clue(clues, "guards_on_same_value", same);
     clue(clues, "tests_of_same_value", passed);
     clue(clues, "implied", implied);
+}
+
+/* What the statements that must have run did with the tested value. */
+static void describe_past_uses(Clues *clues, const Scene *scene, int block,
+                               const Question *question, const char *relation)
+{
+    const Function *fn = scene->fn;
+    bool dereferenced = false, stored = false, passed = false;
+    int budget = MOST_PAST;
+    for (int b = block; b >= 0 && !stored && budget-- > 0; b = scene->shape->dominators.parent[b]) {
+        for (int i = fn->first_statement[b + 1] - 1;
+             i >= fn->first_statement[b] && !stored && budget-- > 0; i--) {
+            const Node *node = &fn->nodes[i];
+            for (int a = 1; node->op == OP_CALL && a < node->operand_count && a < 8; a++) {
+                const Node *argument = node_operand(fn, node, a);
+                passed |= values_alike(
+                    fn, argument->op == OP_ADDRESS ? node_operand(fn, argument, 0) : argument,
+                    question->left);
+            }
+            if (node->op != OP_LOAD && node->op != OP_STORE)
+                continue;
+            const Node *place = node_operand(fn, node, 0), *root = place_root(fn, place);
+            dereferenced |= root->op == OP_DEREFERENCE &&
+                            values_alike(fn, node_operand(fn, root, 0), question->left);
+            if (!(stored = node->op == OP_STORE && values_alike(fn, place, question->left)))
+                continue;
+            const Node *value = value_origin(fn, node_operand(fn, node, 1));
+            clue_word(clues, "just_stored", relation,
+                      value->op == OP_CALL ? node_operand(fn, value, 0)->name
+                                           : value_form(clues->arena, fn, value, 2));
+            if (value->op == OP_INTEGER && question->is_constant)
+                clue(clues, "holds_as_stored", question_holds(question, value->number) ? 1 : -1);
+        }
+    }
+    clue(clues, "dereferenced", dereferenced);
+    clue(clues, "stored", stored);
+    clue(clues, "passed_to_a_call", passed);
 }
 
 /* Whether `next` is a test with a way to where `edge` leads, as in a && b or a || b. */
@@ -114,6 +164,7 @@ void describe_history(Clues *clues, const Scene *scene, int block, const Questio
     int other = other_edge(scene->fn, question->edge);
     clues_begin(clues, "earlier");
     describe_earlier(clues, scene, block, question, relation);
+    describe_past_uses(clues, scene, block, question, relation);
 
     clues_begin(clues, "chain");
     clue(clues, "or_after", tests_after(shape, question->edge));

@@ -1,6 +1,8 @@
 /* What defines an operand of a test, and what it is called. */
 #include "estimate/learned/scene.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 static const char *const kinds[OP_COUNT] = {
@@ -131,4 +133,62 @@ void describe_operand(Clues *clues, const Scene *scene, const Node *operand, int
     }
     if (named->op == OP_FIELD && is_left)
         clue_words(clues, "structure_word", relation, named->key);
+}
+
+/* The value that a function with one `return` gives, or NULL. */
+static Reference only_result(const Scene *scene, Reference call)
+{
+    Suppliers returns = suppliers_of(&scene->survey->supply, call);
+    return returns.count == 1 ? supplied_value(&scene->survey->supply, &returns, 0)
+                              : (Reference){0};
+}
+
+static void add_name(Clues *clues, const Function *fn, const Node *value, const char *bag, Op op,
+                     bool is_zero)
+{
+    const Node *named = named_source(fn, value);
+    if (named->op == OP_CALL)
+        named = named_source(fn, node_operand(fn, named, 0));
+    bool negated = op == OP_NE || op == OP_GE || op == OP_LE;
+    clues->sign = negated ? -1 : 1;
+    op = negated ? comparison_negate(op) : op;
+    if (named->op != OP_STRING)
+        clue_words(clues, bag, op == OP_EQ && is_zero ? "!" : op_info[op].spelling, named->name);
+    clues->sign = 1;
+}
+
+/* Words are pooled here over types, over both operands and over a question and its opposite, so
+ * that rare ones are met often enough. A getter or a predicate is seen through. */
+void describe_names(Clues *clues, const Scene *scene, const Question *question)
+{
+    const Function *fn = scene->fn;
+    bool is_zero = question->is_constant && question->constant == 0;
+    add_name(clues, fn, question->left, "any_word", question->op, is_zero);
+    if (!question->is_constant) {
+        add_name(clues, fn, question->right, "any_word", comparison_swap(question->op), false);
+        const char *pair[] = {named_source(fn, question->left)->name,
+                              named_source(fn, question->right)->name};
+        if (pair[0] && pair[1])
+            clue_word(clues, "name_pair", op_info[question->op].spelling,
+                      text_join(clues->arena, pair, 2, " "));
+    }
+
+    Reference value = {scene->routine, value_origin(fn, question->left)};
+    int calls = 0;
+    for (; calls < 3 && value.node->op == OP_CALL && only_result(scene, value).node; calls++) {
+        value = only_result(scene, value);
+        fn = reference_function(&scene->survey->supply, value);
+        value.node = value_origin(fn, value.node);
+    }
+    Question inner = *question;
+    inner.left = value.node;
+    if (calls && op_is_comparison(value.node->op) && question->is_constant)
+        inner = question_from(fn, value.node->op, node_operand(fn, value.node, 0),
+                              node_operand(fn, value.node, 1), question_holds(question, 1));
+    if (calls) {
+        add_name(clues, fn, inner.left, "result_word", inner.op,
+                 inner.is_constant && inner.constant == 0);
+        clue_word(clues, "result_form", question_relation(clues->arena, &inner),
+                  value_form(clues->arena, fn, inner.left, 2));
+    }
 }

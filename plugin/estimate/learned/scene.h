@@ -40,6 +40,7 @@ bool edge_owns_target(const Scene *scene, int edge);
 /* The parts of a description, each in a file of its own. `relation` is the setting of words. */
 void describe_operand(Clues *clues, const Scene *scene, const Node *operand, int block,
                       const char *relation, bool is_left);
+void describe_names(Clues *clues, const Scene *scene, const Question *question);
 void describe_values(Clues *clues, const Scene *scene, const Question *question,
                      const char *relation);
 void describe_side(Clues *clues, const Scene *scene, int edge, const Question *question);

@@ -16,7 +16,8 @@ typedef struct {
     const Scene *scene;
     const Question *question; /* NULL for a switch */
     int statements, calls, constants_stored;
-    bool reads_tested, changes_tested, complains;
+    bool reads_tested, indexes, complains;
+    bool changes[2]; /* the left operand, and the right */
     int hints[HINT_COUNT];
     const Summary *callee; /* of the first call that has one */
     const char *forms[3];  /* of the first effects */
@@ -65,8 +66,10 @@ static void read_store(Walk *walk, const Node *store)
     if (walk->calls < MOST_CALLS && walk->form_count < LENGTH(walk->forms))
         clue_words(walk->clues, "side_store", value->op == OP_INTEGER ? form : "", place->name);
     const Question *question = walk->question;
-    walk->changes_tested |= question && (values_alike(fn, place, question->left) ||
-                                         values_alike(fn, place, question->right));
+    if (question) {
+        walk->changes[0] |= values_alike(fn, place, question->left);
+        walk->changes[1] |= values_alike(fn, place, question->right);
+    }
 }
 
 static bool is_based_on(const Function *fn, const Node *node, const Node *tested)
@@ -74,6 +77,20 @@ static bool is_based_on(const Function *fn, const Node *node, const Node *tested
     if (op_is_place(node->op))
         node = place_root(fn, node);
     return values_alike(fn, node->op == OP_DEREFERENCE ? node_operand(fn, node, 0) : node, tested);
+}
+
+static bool indexes_by(const Function *fn, const Node *statement, const Node *tested)
+{
+    bool adds = statement->op == OP_ADD && statement->type == TY_POINTER;
+    if (!adds && statement->op != OP_LOAD && statement->op != OP_STORE)
+        return false;
+    const Node *node = adds ? statement : node_operand(fn, statement, 0);
+    for (int depth = 0; depth < VALUE_DEPTH && node->op == OP_FIELD; depth++)
+        node = node_operand(fn, node, 0);
+    if (!adds && node->op != OP_ELEMENT)
+        return false;
+    const Node *index = value_origin(fn, node_operand(fn, node, 1));
+    return values_alike(fn, index->op == OP_MUL ? node_operand(fn, index, 0) : index, tested);
 }
 
 static void read_block(Walk *walk, int block)
@@ -90,6 +107,7 @@ static void read_block(Walk *walk, int block)
             walk->hints[node->number]++;
         else if (node->op == OP_LABEL)
             clue_words(walk->clues, "side_label", "", node->name);
+        walk->indexes |= walk->question && indexes_by(fn, node, walk->question->left);
         for (int i = 0;
              walk->question && op_does_work(node->op) && i < node->operand_count && i < 4; i++)
             walk->reads_tested |= is_based_on(fn, node_operand(fn, node, i), walk->question->left);
@@ -156,16 +174,18 @@ static void read_merges(Walk *walk, int edge)
         if (phi->op != OP_PHI || seen++ >= 8)
             break;
         const Node *value = value_origin(fn, phi_operand(fn, phi, edge));
-        bool is_new = value->op == OP_INTEGER || value->block == fn->cfg.edges[edge].from;
+        bool is_new = value->op == OP_INTEGER ||
+                      phi_operand(fn, phi, edge)->block == fn->cfg.edges[edge].from;
         if (!is_new)
             continue;
         const char *form = result_form(walk->clues->arena, fn, value);
         note_effect(walk, form);
         walk->constants_stored += value->op == OP_INTEGER;
         clue_words(walk->clues, "side_assigns", form, phi->name);
-        walk->changes_tested |=
-            walk->question && (text_equal(phi->name, walk->question->left->name) ||
-                               text_equal(phi->name, walk->question->right->name));
+        if (walk->question) {
+            walk->changes[0] |= text_equal(phi->name, walk->question->left->name);
+            walk->changes[1] |= text_equal(phi->name, walk->question->right->name);
+        }
     }
 }
 
@@ -196,7 +216,9 @@ static void describe_start(Clues *clues, const Scene *scene, int edge, const Que
     clue(clues, "first_calls", walk.calls);
     clue(clues, "sets_constants", walk.constants_stored);
     clue(clues, "reads_tested_value", walk.reads_tested);
-    clue(clues, "changes_tested_value", walk.changes_tested);
+    clue(clues, "indexes_by_tested_value", walk.indexes);
+    clue(clues, "changes_left_operand", walk.changes[0]);
+    clue(clues, "changes_right_operand", walk.changes[1]);
     clue(clues, "writes_to_stderr", walk.complains);
     clue(clues, "has_goto", walk.hints[HINT_GOTO]);
     clue(clues, "has_continue", walk.hints[HINT_CONTINUE]);

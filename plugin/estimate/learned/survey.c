@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define MOST_NESTING 24
+#define COLDEST (-30.0)
 
 const char *call_message(const Function *fn, const Node *call)
 {
@@ -169,6 +170,7 @@ static void count_callers(Summary *summaries, const Program *program, Arcs arcs)
         const Routine *caller = &program->routines.at[arc->caller];
         Summary *callee = &summaries[arc->callee];
         callee->callers++;
+        callee->heat = COLDEST;
         callee->addressed |= caller->callees[arc->call] < 0;
         double frequency = fmin(summaries[arc->caller].first.call[arc->call], 1);
         bool told = call_message(caller->fn, &caller->fn->nodes[caller->fn->calls[arc->call]]);
@@ -182,7 +184,15 @@ static int nest(int known, int candidate)
     return candidate > known && candidate <= MOST_NESTING ? candidate : known;
 }
 
-static void take_from_callee(Summary *caller, const Summary *callee, double frequency, int depth)
+static void give_to_callee(Summary *caller, Summary *callee, double frequency, int depth)
+{
+    callee->depth = nest(callee->depth, caller->depth + depth);
+    /* The first estimate is too sure of what is rare. */
+    double step = log2(fmax(frequency, 1e-9));
+    callee->heat = fmax(callee->heat, caller->heat + (step < 0 ? step / 2 : step));
+}
+
+static void take_from_callee(Summary *caller, Summary *callee, double frequency, int depth)
 {
     caller->work = fmin(caller->work + frequency * callee->work, 1e30);
     caller->height = nest(caller->height, depth + callee->height);
@@ -213,10 +223,9 @@ static void survey_calls(Summary *summaries, const Program *program, Arcs arcs, 
             Summary *caller = &summaries[arc->caller], *callee = &summaries[arc->callee];
             int depth = depths[arc->caller][arc->call];
             caller->recursive |= components.of[v] == components.of[arc->callee + 1];
-            if (place[arc->callee + 1] > place[v] && down)
-                callee->depth = nest(callee->depth, caller->depth + depth);
-            else if (place[arc->callee + 1] > place[v])
-                take_from_callee(caller, callee, caller->first.call[arc->call] * arc->count, depth);
+            double frequency = caller->first.call[arc->call] * arc->count;
+            if (place[arc->callee + 1] > place[v])
+                (down ? give_to_callee : take_from_callee)(caller, callee, frequency, depth);
         }
     }
 

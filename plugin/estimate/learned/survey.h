@@ -21,6 +21,7 @@ typedef struct {
     double returns; /* the share of its calls that return */
     int height;     /* the deepest nest of loops in it and its callees */
     int depth;      /* the deepest nest of loops around any chain of calls to it */
+    double heat;    /* log2 of the calls of it along its busiest chain of callers */
     int callers;    /* call sites */
     double usual;   /* the mean frequency of those, each at most 1 */
     double told;    /* the share of them that pass a message */
