@@ -74,7 +74,7 @@ void explain_write(FILE *out, const Program *program, const Estimator *estimator
         const json_t *branches = json_object_get(function, "branches");
         double calls = row_number(function, "invocations");
         fprintf(out, "%s%s (%s): %s call%s, %s", f ? "\n\n" : "",
-                short_name(&arena, row_text(&arena, function, "name"), NAME_WIDTH),
+                short_name(&arena, row_text(&arena, function, "name"), USUAL_NAME_WIDTH),
                 row_place(&arena, function, "file"), format_count(&arena, calls),
                 calls == 1 ? "" : "s", format_origin(&arena, program));
         row_write_marks(out, function);

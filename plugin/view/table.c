@@ -42,7 +42,7 @@ static const char *cell_text(Arena *arena, const Column *column, const json_t *r
     case CELL_SCORE:
         return arena_printf(arena, "%.3f", json_number_value(value));
     case CELL_NAME:
-        return printable(arena, short_name(arena, json_string_value(value), NAME_WIDTH));
+        return printable(arena, short_name(arena, json_string_value(value), USUAL_NAME_WIDTH));
     case CELL_PLACE:
         return row_place(arena, row, column->key);
     default:

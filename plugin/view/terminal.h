@@ -9,7 +9,7 @@ const char *printable(Arena *arena, const char *text);
 /* How many columns printable text takes. */
 int text_width(const char *text);
 
-#define NAME_WIDTH 80 /* for a name on a line with other things */
+#define USUAL_NAME_WIDTH 80 /* for a name on a line with other things */
 
 /* Elides template arguments, the deepest first, until a C++ name is at most `width` long. */
 const char *short_name(Arena *arena, const char *name, int width);
