@@ -130,8 +130,10 @@ static const char *row_colour(const Printer *printer, const json_t *row)
 }
 
 /* "if (n > 0): true 88.0%, false 12.0% (loop-branch)" */
-static const char *branch_summary(Arena *arena, const json_t *branch)
+static const char *branch_summary(Arena *arena, const Program *program, const json_t *branch)
 {
+    if (text_equal(program->estimator, "measured") && row_number(branch, "frequency") == 0)
+        return arena_printf(arena, "%s: never reached", row_text(arena, branch, "text"));
     Strings parts = {0}, names = {0};
     const json_t *ways = json_object_get(branch, "ways");
     for (size_t i = 0; i < json_array_size(ways); i++) {
@@ -168,8 +170,9 @@ static void put_row(const Printer *printer, int line, const json_t *row)
                               arena_printf(&arena, "%d", line), text});
     const json_t *branches = json_object_get(row, "branches");
     for (size_t i = 0; i < json_array_size(branches); i++) {
-        const char *note = arena_printf(&arena, "%*s^ %s", (int)strspn(text, " "), "",
-                                        branch_summary(&arena, json_array_get(branches, i)));
+        const char *note = arena_printf(
+            &arena, "%*s^ %s", (int)strspn(text, " "), "",
+            branch_summary(&arena, printer->annotation->program, json_array_get(branches, i)));
         put_line(printer, DIM, (const char *[]){"", "", "", "", note});
     }
     arena_free(&arena);

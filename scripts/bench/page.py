@@ -29,9 +29,10 @@ ACTIONS = {
 }
 
 
-def cpu_seconds(*command: str | Path) -> float:
+def cpu_seconds(output: Path, *command: str | Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    with output.open("wb") as stream:
+        subprocess.run(command, check=True, stdout=stream)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -71,8 +72,9 @@ def browse(page: Path) -> dict[str, float]:
             metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
             return float(next(m["value"] for m in metrics if m["name"] == "ThreadTime"))
 
-        browser.get(page.as_uri())
+        # The clock starts when it is enabled, and again with each new document.
         browser.execute_cdp_cmd("Performance.enable", {})
+        browser.get(page.as_uri())
         readings = [0.0, clock()]
         for script in ACTIONS.values():
             browser.execute_script(script)
@@ -83,19 +85,18 @@ def browse(page: Path) -> dict[str, float]:
 def measure(folder: Path, inputs: list[str], graphviz: bool) -> dict[str, float]:
     page, graphs, pictures = folder / "page.html", folder / "cfgs.dot", folder / "cfgs.svg"
     figures = {
-        "text report, s": cpu_seconds(STATICPROF, "report", *inputs),
-        "write the page, s": cpu_seconds(STATICPROF, "report", "--html", page, *inputs),
+        "text report, s": cpu_seconds(folder / "report.txt", STATICPROF, "report", *inputs),
+        "write the page, s": cpu_seconds(page, STATICPROF, "report", "--html=-", *inputs),
         "page, MB": page.stat().st_size / 1e6,
     }
     visits = [browse(page) for _ in range(REPEATS)]
     figures |= {f"{step}, s": min(visit[step] for visit in visits) for step in visits[0]}
     if graphviz:
-        cpu_seconds(STATICPROF, "export", "--format=dot", "--graph=cfg", "--top=0", "-o", graphs,
-                    *inputs)
+        cpu_seconds(graphs, STATICPROF, "export", "--format=dot", "--graph=cfg", "--top=0", *inputs)
         # One graph for each function lays out far sooner than one graph of clusters.
         clusters = graphs.read_text().rstrip("}\n").split("subgraph cluster_")[1:]
         graphs.write_text("digraph f".join(["", *clusters]) + "}\n")
-        figures["Graphviz on every CFG, s"] = cpu_seconds("dot", "-Tsvg", "-o", pictures, graphs)
+        figures["Graphviz on every CFG, s"] = cpu_seconds(pictures, "dot", "-Tsvg", graphs)
         figures["its pictures, MB"] = pictures.stat().st_size / 1e6
     return figures
 

@@ -2,6 +2,7 @@
 #include "view/export.h"
 
 #include "base/heap.h"
+#include "base/text.h"
 #include "view/calls.h"
 #include "view/expression.h"
 #include "view/terminal.h"
@@ -70,13 +71,14 @@ static void put_cfg(FILE *out, const Program *program, int r)
         put_block(&arena, out, program, r, b, heat(profile->block[b], most));
     for (int e = 0; e < fn->cfg.edge_count; e++) {
         Edge edge = fn->cfg.edges[e];
+        bool known = profile->block[edge.from] > 0 || !text_equal(program->estimator, "measured");
         fprintf(out, "    f%d_%d -> f%d_%d [%s", r, edge.from + 1, r, edge.to + 1,
                 stroke(&arena, heat(profile->edge[e], most)));
         if (!edge_is_ordinary(fn, e))
             fputs(", style=dashed", out);
         else if (block_ways(fn, edge.from) > 1)
             fprintf(out, ", label=\" %s\\n %s\"", escaped(&arena, edge_text(&arena, fn, e)),
-                    format_share(&arena, profile->probability[e]));
+                    known ? format_share(&arena, profile->probability[e]) : "");
         fputs("];\n", out);
     }
     fputs("  }\n", out);
@@ -117,13 +119,13 @@ static void put_functions(Arena *arena, FILE *out, const Program *program, const
         most = fmax(most, costs->self[r]);
     for (int r = 0; r < program->routines.count; r++) {
         const Routine *routine = &program->routines.at[r];
+        const char *calls = format_count(arena, routine->invocations);
         if (chosen[r])
             fprintf(out, "  f%d [label=\"%s\\n%s self, %s inclusive\\n%s call%s\", %s];\n", r,
                     escaped(arena, short_name(arena, routine->fn->name, NAME_WIDTH)),
                     format_share(arena, costs->self[r] / total),
-                    format_share(arena, fmin(costs->inclusive[r] / total, 1)),
-                    format_count(arena, routine->invocations), routine->invocations == 1 ? "" : "s",
-                    fill(arena, heat(costs->self[r], most)));
+                    format_share(arena, fmin(costs->inclusive[r] / total, 1)), calls,
+                    text_equal(calls, "1") ? "" : "s", fill(arena, heat(costs->self[r], most)));
     }
 }
 

@@ -73,7 +73,7 @@ function formatShare(share) {
 }
 
 function plural(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${formatCount(count) === "1" ? "" : "s"}`;
 }
 
 function shareCell(share) {

@@ -51,7 +51,7 @@ function figuresOf(fn, profile) {
     program.profiles.length > 1 && html("span", { class: "label" }, profile.label),
     figure(formatShare(profile.share(profile.self[fn.id])), "self"),
     figure(formatShare(profile.share(profile.inclusive[fn.id])), "inclusive"),
-    figure(formatCount(calls), calls === 1 ? "call" : "calls"),
+    figure(formatCount(calls), formatCount(calls) === "1" ? "call" : "calls"),
     profile.marks[fn.id].map((mark) => html("span", { class: "mark", title: MARKS[mark] }, mark)),
   );
 }
