@@ -146,8 +146,12 @@ static const char *branch_summary(Arena *arena, const Program *program, const js
             PUSH(arena, names, fact);
     }
     const json_t *reasons = json_object_get(branch, "reasons");
-    for (size_t i = 0; i < json_array_size(reasons); i++)
-        PUSH(arena, names, row_text(arena, json_array_get(reasons, i), "name"));
+    /* The model's reasons have no names of their own, so the strongest speaks for them. */
+    if (text_equal(row_text(arena, json_array_get(reasons, 0), "name"), "feature"))
+        PUSH(arena, names, row_text(arena, json_array_get(reasons, 0), "text"));
+    else
+        for (size_t i = 0; i < json_array_size(reasons); i++)
+            PUSH(arena, names, row_text(arena, json_array_get(reasons, i), "name"));
     return arena_printf(arena, names.count ? "%s: %s (%s)" : "%s: %s%s",
                         row_text(arena, branch, "text"),
                         text_join(arena, parts.at, parts.count, ", "),

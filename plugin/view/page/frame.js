@@ -88,7 +88,7 @@ function show() {
   document.title = `${fn.brief} – ${program.title} – staticprof`;
   replaceChildren(
     byId("heading"),
-    html("h2", { title: fn.symbol }, fn.name),
+    html("h2", { title: `${fn.symbol}\n${placeText(fn.file, fn.line)}` }, fn.name),
     program.profiles.map((profile) => figuresOf(fn, profile)),
   );
   replaceChildren(

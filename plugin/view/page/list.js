@@ -23,7 +23,8 @@ function listColumns() {
     {
       key: "name",
       title: "function",
-      cell: (fn) => html("span", { class: "place clipped" }, placeText(fn.file, fn.line)),
+      cell: (fn) =>
+        html("span", { class: "place clipped" }, placeText(fn.file, fn.line).split("/").at(-1)),
     },
     ...program.profiles.map((each) =>
       shareColumn(each.label, "self", each, "self", program.profiles.length > 1 && each.label),
@@ -98,7 +99,7 @@ function drawRows() {
         {
           class: "row",
           href: address({ fn }),
-          title: fn.name,
+          title: `${fn.name}\n${placeText(fn.file, fn.line)}`,
           tabindex: -1,
           "aria-current": fn === view.fn,
           style: `top: ${(first + i) * ROW_HEIGHT}px; height: ${ROW_HEIGHT}px`,

@@ -78,16 +78,20 @@ function branchTables(detail, { ways, reasons }) {
   ];
 }
 
+// The model's reasons have no names of their own, so the strongest speaks for them.
+function briefReasons({ ways, reasons }) {
+  const names =
+    reasons[0]?.name === "feature" ? [reasons[0].text] : reasons.map((reason) => reason.name);
+  return [...new Set([...ways.map((way) => way.fact), ...names])].filter(Boolean).join(", ");
+}
+
 // Closed, an `if` shows its first way, and a switch its likeliest ones.
 function branchRow(detail, branch, indent) {
-  const { ways, reasons } = branch;
+  const { ways } = branch;
   const shown =
     ways.length === 2
       ? [ways[0]]
       : descending(ways, (way) => way.edge.probability[view.profile.index]).slice(0, MOST_WAYS);
-  const why = new Set(
-    [...ways.map((way) => way.fact), ...reasons.map((reason) => reason.name)].filter(Boolean),
-  );
   const open = (event) => {
     if (event.target.children.length === 1) fill(event.target, {}, branchTables(detail, branch));
   };
@@ -113,7 +117,7 @@ function branchRow(detail, branch, indent) {
           ]),
         ),
       ),
-      html("span", {}, [...why].join(", ")),
+      html("span", {}, briefReasons(branch)),
     ),
   );
 }
