@@ -19,5 +19,9 @@ const char *counts_function_text(Arena *arena, Identity function, const char *pl
 const char *counts_site_text(Arena *arena, Identity caller, int call);
 const char *counts_callee_text(Arena *arena, Identity callee);
 
+/* The whole line that introduces a function whose paths or contexts follow. With `alone`, its edges
+ * are not counted. */
+const char *counts_traced_text(Arena *arena, Identity function, bool alone);
+
 /* Each path is a counts file, or a directory to search for them. */
 bool counts_read(Arena *arena, Strings paths, Counts *counts, Error *error);

@@ -1,8 +1,8 @@
 #include "format/counts.h"
 
 #include "base/text.h"
+#include "format/counts_traces.h"
 #include "format/inputs.h"
-#include "format/json.h"
 
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@
     "run a program built with $(staticprof flags --instrument edges), with STATICPROF_OUT naming " \
     "the directory for its counts"
 
-static bool read_identity(Arena *arena, const Lines *lines, const json_t *value, Identity *identity)
+bool read_identity(Arena *arena, const Lines *lines, const json_t *value, Identity *identity)
 {
     const char *fields[4];
     for (int i = 0; i < LENGTH(fields); i++)
@@ -62,8 +62,9 @@ static bool read_target(Arena *arena, const Lines *lines, Counts *counts)
     return (count >= 0 && target.call >= 0) || lines_damaged(lines, "a number is negative");
 }
 
-static bool read_process(Arena *arena, Lines *lines, Counts *counts)
+static bool read_process(Arena *arena, Arena *scratch, Lines *lines, Counts *counts)
 {
+    TraceReader traces = {.arena = arena, .scratch = scratch, .lines = lines, .counts = counts};
     if (!lines_header(lines, COUNTS_FORMAT, COUNTS_VERSION, "a counts file"))
         return false;
     counts->runs += !json_is_true(json_object_get(lines->record, "forked"));
@@ -73,8 +74,11 @@ static bool read_process(Arena *arena, Lines *lines, Counts *counts)
             counts->dropped |= json_integer_value(json_object_get(lines->record, "dropped")) != 0;
             return json_integer_value(end) == records || lines_damaged(lines, "lines are missing");
         }
-        if (!(json_object_get(lines->record, "caller") ? read_target(arena, lines, counts)
-                                                       : read_function(arena, lines, counts)))
+        bool sound = json_object_get(lines->record, "caller") ? read_target(arena, lines, counts)
+                     : json_object_get(lines->record, "function")
+                         ? read_function(arena, lines, counts)
+                         : read_trace(&traces, records + 1);
+        if (!sound)
             break;
     }
     return false;
@@ -90,7 +94,7 @@ bool counts_read(Arena *arena, Strings paths, Counts *counts, Error *error)
         Lines lines = {.path = files.at[i], .remedy = REMEDY, .error = error};
         sound = file_read(&scratch, files.at[i], &lines.rest, error);
         for (bool more = true; sound && more; more = lines_remain(&lines))
-            sound = read_process(arena, &lines, counts);
+            sound = read_process(arena, &scratch, &lines, counts);
         lines_close(&lines);
         arena_free(&scratch);
     }

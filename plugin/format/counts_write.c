@@ -37,3 +37,9 @@ const char *counts_site_text(Arena *arena, Identity caller, int call)
     return arena_printf(arena, "{\"caller\":%s,\"call\":%d", counts_callee_text(arena, caller),
                         call);
 }
+
+const char *counts_traced_text(Arena *arena, Identity function, bool alone)
+{
+    return arena_printf(arena, "{\"traced\":%s%s}", counts_callee_text(arena, function),
+                        alone ? ",\"alone\":true" : "");
+}

@@ -1,8 +1,6 @@
 #include "gcc/emit.h"
 
 #include <cfganal.h>
-#include <gimplify.h>
-#include <memmodel.h>
 #include <stor-layout.h>
 #include <tree-cfg.h>
 #include <tree-into-ssa.h>
@@ -34,36 +32,27 @@ tree emit_address(tree place)
     return build_fold_addr_expr_with_type(place, ptr_type_node);
 }
 
-tree runtime_function(const char *name, int parameters)
+static tree declare_function(const char *name, tree result, int count, tree *parameters)
 {
-    auto_vec<tree> types;
-    for (int i = 0; i < parameters; i++)
-        types.safe_push(const_ptr_type_node);
-    tree decl =
-        build_fn_decl(name, build_function_type_array(void_type_node, parameters, types.address()));
+    tree decl = build_fn_decl(name, build_function_type_array(result, count, parameters));
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
     /* A leaf needs no abnormal edge in a function that calls setjmp. */
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
     return decl;
 }
 
-gimple_seq emit_increment(tree counters, int index, bool atomic)
+tree runtime_function(const char *name, tree result, std::initializer_list<tree> parameters)
 {
-    tree type = TREE_TYPE(TREE_TYPE(counters)), one = build_one_cst(type);
-    tree counter = build4(ARRAY_REF, type, counters, size_int(index), NULL_TREE, NULL_TREE);
-    gimple_seq code = nullptr;
-    if (atomic) {
-        gimple_seq_add_stmt(&code,
-                            gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8), 3,
-                                              build_fold_addr_expr(counter), one,
-                                              build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
-        return code;
-    }
-    tree before = make_ssa_name(type), after = make_ssa_name(type);
-    gimple_seq_add_stmt(&code, gimple_build_assign(before, counter));
-    gimple_seq_add_stmt(&code, gimple_build_assign(after, PLUS_EXPR, before, one));
-    gimple_seq_add_stmt(&code, gimple_build_assign(unshare_expr(counter), after));
-    return code;
+    return declare_function(name, result, (int)parameters.size(),
+                            const_cast<tree *>(parameters.begin()));
+}
+
+tree runtime_function(const char *name, int parameters)
+{
+    auto_vec<tree> types;
+    for (int i = 0; i < parameters; i++)
+        types.safe_push(const_ptr_type_node);
+    return declare_function(name, void_type_node, parameters, types.address());
 }
 
 void emit_before(gimple *statement, gimple_seq code)
@@ -75,6 +64,8 @@ void emit_before(gimple *statement, gimple_seq code)
 void emit_after(gimple *statement, gimple_seq code)
 {
     gimple_stmt_iterator at = gsi_for_stmt(statement);
+    if (!code)
+        return;
     if (stmt_ends_bb_p(statement))
         gsi_insert_seq_on_edge(find_fallthru_edge(gimple_bb(statement)->succs), code);
     else
@@ -89,12 +80,13 @@ bool uses_threads()
            (options && strstr(options, "'-pthread'"));
 }
 
-void finish_emitting()
+void finish_emitting(Branches &branches)
 {
-    gsi_commit_edge_inserts();
     free_dominance_info(CDI_DOMINATORS);
+    gsi_commit_edge_inserts();
+    branches.expand();
     mark_virtual_operands_for_renaming(cfun);
-    update_ssa(TODO_update_ssa_only_virtuals);
+    update_ssa(TODO_update_ssa);
     free_dominance_info(CDI_DOMINATORS);
     cgraph_edge::rebuild_edges();
 }

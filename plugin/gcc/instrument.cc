@@ -2,6 +2,7 @@
 #include "gcc/instrument.h"
 
 #include "gcc/emit.h"
+#include "gcc/trace.h"
 
 #include <gimplify.h>
 #include <tree-iterator.h>
@@ -10,6 +11,7 @@ extern "C" {
 #include "base/text.h"
 #include "estimate/counters.h"
 #include "format/counts.h"
+#include "ir/instruments.h"
 #include "runtime/interface.h"
 }
 
@@ -35,6 +37,18 @@ bool can_instrument(tree decl)
 {
     return !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
            !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl));
+}
+
+/* Returns the function's line for the runtime. */
+const char *plan_counters(Arena *arena, Job &job, const bool *returning, int *total)
+{
+    job.wiring = counters_wire(arena, job.routine->fn);
+    job.plan = counters_plan(arena, job.routine, &job.wiring, returning);
+    int count = 0;
+    for (const char *letter = job.plan; *letter; letter++)
+        count += *letter == PLAN_COUNTED;
+    *total += count;
+    return arena_printf(arena, "%d%s\n", count, counts_function_text(arena, job.identity, job.plan));
 }
 
 void place_counter(const Job &job, Wire wire, gimple_seq code)
@@ -75,10 +89,13 @@ void watch_call(const Instrumenter &in, const Job &job, int index)
 
 void instrument_function(Instrumenter &in, const Job &job)
 {
-    for (int w = 0; job.plan[w]; w++)
-        if (job.plan[w] == PLAN_COUNTED)
-            place_counter(job, job.wiring.wires.at[w],
-                          emit_increment(in.counters, in.next_counter++, in.atomic));
+    for (int w = 0; job.plan[w]; w++) {
+        if (job.plan[w] != PLAN_COUNTED)
+            continue;
+        Code code;
+        code.increment(emit_item(in.counters, size_int(in.next_counter++)), in.atomic);
+        place_counter(job, job.wiring.wires.at[w], code.statements);
+    }
     for (int c = 0; c < job.routine->fn->call_count; c++)
         watch_call(in, job, c);
 }
@@ -126,7 +143,7 @@ void add_callees(Arena *arena, vec<constructor_elt, va_gc> *&table, const Job &j
 
 /* At priority 100, the unit is registered before the program's constructors and outlives its
  * destructors. */
-void register_unit(const Instrumenter &in, const char *functions,
+void register_unit(const Instrumenter &in, const Tracer &tracer, const char *functions,
                    vec<constructor_elt, va_gc> *table)
 {
     CONSTRUCTOR_APPEND_ELT(table, NULL_TREE, null_pointer_node);
@@ -138,6 +155,8 @@ void register_unit(const Instrumenter &in, const char *functions,
                                              emit_address(state), emit_string(functions),
                                              emit_address(in.counters), emit_address(callees)),
                              &start);
+    if (tracer.jobs.count)
+        append_to_statement_list(trace_registration(tracer, state), &start);
     append_to_statement_list(
         build_call_expr(runtime_function("__staticprof_unregister", 1), 1, emit_address(state)),
         &stop);
@@ -147,10 +166,20 @@ void register_unit(const Instrumenter &in, const char *functions,
 
 } // namespace
 
-void instrument_unit(Arena *arena, const Program *program, const Origin *origins, unsigned)
+/* Edge counts follow from those of paths, but not from those of contexts. */
+void instrument_unit(Arena *arena, const Program *program, const Origin *origins,
+                     unsigned instruments)
 {
+    bool edges = instruments != INSTRUMENT_PATHS;
     const Unit *unit = &program->units.at[0];
     const bool *returning = counters_find_returning(arena, program, flag_shlib);
+    Tracer tracer = {};
+    tracer.arena = arena;
+    tracer.program = program;
+    tracer.returning = returning;
+    tracer.paths = instruments & INSTRUMENT_PATHS;
+    tracer.contexts = instruments & INSTRUMENT_CONTEXTS;
+    tracer.atomic = uses_threads();
     VECTOR(Job) jobs = {};
     Strings lines = {};
     vec<constructor_elt, va_gc> *callees = nullptr;
@@ -162,17 +191,13 @@ void instrument_unit(Arena *arena, const Program *program, const Origin *origins
         if (!can_instrument(job.origin->node->decl))
             continue;
         job.identity = identity_of(arena, unit, job.routine->fn);
-        job.wiring = counters_wire(arena, job.routine->fn);
-        job.plan = counters_plan(arena, job.routine, &job.wiring, returning);
+        job.plan = "";
+        if (edges)
+            PUSH(arena, lines, plan_counters(arena, job, returning, &total));
+        if (tracer.paths || tracer.contexts)
+            trace_plan(tracer, job.routine, job.origin,
+                       counts_traced_text(arena, job.identity, !edges));
         PUSH(arena, jobs, job);
-
-        int count = 0;
-        for (const char *letter = job.plan; *letter; letter++)
-            count += *letter == PLAN_COUNTED;
-        total += count;
-        PUSH(arena, lines,
-             arena_printf(arena, "%d%s\n", count,
-                          counts_function_text(arena, job.identity, job.plan)));
         add_callees(arena, callees, job);
         job.origin->node->set_const_flag(false, false);
         job.origin->node->set_pure_flag(false, false);
@@ -182,17 +207,22 @@ void instrument_unit(Arena *arena, const Program *program, const Origin *origins
 
     Instrumenter in = {};
     in.arena = arena;
-    in.atomic = uses_threads();
+    in.atomic = tracer.atomic;
     in.counters = emit_array("__staticprof_counters", uint64_type_node, total, nullptr);
     in.note_target =
         runtime_function(in.atomic ? "__staticprof_call_atomic" : "__staticprof_call", 2);
     in.dump = runtime_function("staticprof_dump", 0);
+    if (tracer.jobs.count)
+        trace_declare(tracer);
     for (int j = 0; j < jobs.count; j++) {
         push_cfun(DECL_STRUCT_FUNCTION(jobs.at[j].origin->node->decl));
         update_calls(jobs.at[j]);
+        Branches branches;
+        if (tracer.jobs.count)
+            trace_function(tracer, tracer.jobs.at[j], branches);
         instrument_function(in, jobs.at[j]);
-        finish_emitting();
+        finish_emitting(branches);
         pop_cfun();
     }
-    register_unit(in, text_join(arena, lines.at, lines.count, ""), callees);
+    register_unit(in, tracer, text_join(arena, lines.at, lines.count, ""), callees);
 }

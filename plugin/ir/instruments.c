@@ -4,7 +4,7 @@
 
 bool instruments_parse(const char *list, unsigned *instruments, Error *error)
 {
-    static const char *const names[] = {"edges"};
+    static const char *const names[] = {"edges", "paths", "contexts"};
     Arena arena = {0};
     char *rest = arena_string(&arena, list);
     int found = 0;

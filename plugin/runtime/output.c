@@ -78,22 +78,27 @@ static bool write_file(const char *temporary, const Text *text)
     return false;
 }
 
+void staticprof_warn(const char *const *pieces)
+{
+    Text message = {0};
+    staticprof_put(&message, "staticprof: ");
+    while (*pieces)
+        staticprof_put(&message, *pieces++);
+    staticprof_end_line(&message, "");
+    write_all(STDERR_FILENO, &message);
+    staticprof_release(&message);
+}
+
 void staticprof_write(const Text *text)
 {
-    Text temporary = {0}, message = {0};
+    Text temporary = {0};
     staticprof_put_bytes(&temporary, file.at, file.size);
     staticprof_put(&temporary, ".tmp");
     errno = ENOMEM;
     if (text->failed || directory.failed || file.failed || temporary.failed ||
-        !write_file(temporary.at, text)) {
-        const char *cause = strerror(errno);
-        staticprof_put(&message, "staticprof: ");
-        staticprof_put_bytes(&message, file.at, file.size);
-        staticprof_put(&message, ": cannot write: ");
-        staticprof_put(&message, cause);
-        staticprof_end_line(&message, "; set STATICPROF_OUT to a writable directory");
-        write_all(STDERR_FILENO, &message);
-    }
+        !write_file(temporary.at, text))
+        staticprof_warn((const char *[]){file.at ? file.at : "the counts", ": cannot write: ",
+                                         strerror(errno),
+                                         "; set STATICPROF_OUT to a writable directory", NULL});
     staticprof_release(&temporary);
-    staticprof_release(&message);
 }

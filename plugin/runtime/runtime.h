@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/interface.h"
+#include "runtime/tracing.h"
 
 #include <signal.h>
 #include <stdbool.h>
@@ -23,6 +24,7 @@ typedef struct {
 void staticprof_put(Text *text, const char *string);
 void staticprof_put_bytes(Text *text, const char *bytes, size_t size);
 void staticprof_put_number(Text *text, uint64_t number);
+void staticprof_put_field(Text *text, const char *before, uint64_t number);
 void staticprof_end_line(Text *text, const char *ending);
 void staticprof_release(Text *text);
 
@@ -44,9 +46,19 @@ uint64_t staticprof_dropped_targets(void);
 void staticprof_reset_targets(void);
 void staticprof_forget_addresses(void);
 
+/* traced.c. The first tells whether events are counted. */
+bool staticprof_start_traces(void);
+size_t staticprof_tables_size(const Traced *functions);
+void staticprof_put_tables(Text *text, const Traced *functions, const uint64_t *tables);
+void staticprof_retire_functions(Traced *functions);
+void staticprof_put_traces(Text *text);
+void staticprof_reset_traces(void);
+
 /* output.c */
 void staticprof_choose_directory(void);
 void staticprof_choose_new_file(void);
 void staticprof_write(const Text *text);
+/* One line on standard error, from pieces that end with NULL. */
+void staticprof_warn(const char *const *pieces);
 
 #pragma GCC visibility pop

@@ -42,6 +42,12 @@ void staticprof_put_number(Text *text, uint64_t number)
     staticprof_put_bytes(text, first, digits + sizeof digits - first);
 }
 
+void staticprof_put_field(Text *text, const char *before, uint64_t number)
+{
+    staticprof_put(text, before);
+    staticprof_put_number(text, number);
+}
+
 void staticprof_end_line(Text *text, const char *ending)
 {
     staticprof_put(text, ending);

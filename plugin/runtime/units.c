@@ -10,6 +10,8 @@ typedef struct UnitState {
     const char *functions;
     uint64_t *counters;
     const Callee *callees;
+    Traced *traced; /* NULL unless it counts paths or contexts */
+    uint64_t *tables;
 } UnitState;
 
 _Static_assert(sizeof(UnitState) <= UNIT_STATE_WORDS * sizeof(void *), "units lend too little");
@@ -68,6 +70,24 @@ static void put_unit(Text *text, const UnitState *unit)
         }
         staticprof_end_line(text, "]}");
     }
+    if (unit->traced)
+        staticprof_put_tables(text, unit->traced, unit->tables);
+}
+
+/* Reading a page that was never used costs no memory, as writing it would. */
+static void clear(uint64_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (words[i])
+            words[i] = 0;
+}
+
+static size_t counters_size(const UnitState *unit)
+{
+    Cursor function = before_first(unit);
+    while (advance(&function))
+        continue;
+    return function.counters - unit->counters;
 }
 
 static void write_counts(void)
@@ -79,11 +99,10 @@ static void write_counts(void)
     for (const UnitState *unit = units; unit; unit = unit->next)
         put_unit(&text, unit);
     staticprof_put_targets(&text);
+    staticprof_put_traces(&text);
 
-    staticprof_put(&text, "{\"end\":");
-    staticprof_put_number(&text, text.lines);
-    staticprof_put(&text, ",\"dropped\":");
-    staticprof_put_number(&text, staticprof_dropped_targets());
+    staticprof_put_field(&text, "{\"end\":", text.lines);
+    staticprof_put_field(&text, ",\"dropped\":", staticprof_dropped_targets());
     staticprof_end_line(&text, "}");
     staticprof_write(&text);
     staticprof_release(&text);
@@ -110,11 +129,14 @@ static void after_fork_in_parent(void)
 
 static void after_fork_in_child(void)
 {
-    for (const UnitState *unit = units; unit; unit = unit->next)
-        for (Cursor function = before_first(unit); advance(&function);)
-            memset(function.counters, 0, function.count * sizeof(uint64_t));
+    for (const UnitState *unit = units; unit; unit = unit->next) {
+        clear(unit->counters, counters_size(unit));
+        if (unit->traced)
+            clear(unit->tables, staticprof_tables_size(unit->traced));
+    }
     staticprof_release(&unloaded);
     staticprof_reset_targets();
+    staticprof_reset_traces();
     staticprof_choose_new_file();
     owner = getpid();
     forked = true;
@@ -131,12 +153,34 @@ void __staticprof_register(void *state, const char *functions, uint64_t *counter
         staticprof_choose_directory();
         staticprof_choose_new_file();
     }
-    *(UnitState *)state = (UnitState){units, functions, counters, callees};
+    *(UnitState *)state = (UnitState){units, functions, counters, callees, NULL, NULL};
     units = state;
     running++;
     staticprof_unlock(&held);
     if (first)
         pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+/* The first use of a counter must not be a page fault on the program's account. */
+static void touch(uint64_t *words, size_t count)
+{
+    for (volatile uint64_t *word = words; word < words + count; word++)
+        *word = *word;
+}
+
+void __staticprof_register_traced(void *state, Traced *functions, uint64_t *tables,
+                                  uint64_t *watching)
+{
+    Held held = staticprof_lock();
+    UnitState *unit = state;
+    unit->traced = functions;
+    unit->tables = tables;
+    *watching = staticprof_start_traces();
+    if (*watching) {
+        touch(unit->counters, counters_size(unit));
+        touch(tables, staticprof_tables_size(functions));
+    }
+    staticprof_unlock(&held);
 }
 
 /* A unit beside the runtime lasts as long as it does, and other libraries' destructors may still
@@ -150,6 +194,8 @@ void __staticprof_unregister(void *state)
             link = &(*link)->next;
         if (*link) {
             put_unit(&unloaded, *link);
+            if ((*link)->traced)
+                staticprof_retire_functions((*link)->traced);
             *link = (*link)->next;
         }
         staticprof_forget_addresses();

@@ -1,0 +1,115 @@
+#include "gcc/code.h"
+
+#include <cfgloop.h>
+#include <gimplify.h>
+#include <memmodel.h>
+
+tree emit_variable(tree type, const char *name)
+{
+    return create_tmp_reg(type, name);
+}
+
+tree emit_field(tree pointer, tree type, HOST_WIDE_INT offset)
+{
+    return build2(MEM_REF, type, pointer, build_int_cst(build_pointer_type(type), offset));
+}
+
+tree emit_item(tree array, tree index)
+{
+    return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, NULL_TREE, NULL_TREE);
+}
+
+tree emit_word(uint64_t number)
+{
+    return build_int_cstu(uint64_type_node, number);
+}
+
+void Code::add(gimple_seq more)
+{
+    gimple_seq_add_seq_without_update(&statements, more);
+}
+
+void Code::set(tree place, tree value)
+{
+    add(gimple_build_assign(unshare_expr(place), unshare_expr(value)));
+}
+
+tree Code::get(tree place)
+{
+    tree value = make_ssa_name(TREE_TYPE(place));
+    set(value, place);
+    return value;
+}
+
+tree Code::compute(tree_code operation, tree left, tree right)
+{
+    tree value = make_ssa_name(TREE_TYPE(left));
+    add(gimple_build_assign(value, operation, left, right));
+    return value;
+}
+
+tree Code::plus(tree value, uint64_t constant)
+{
+    if (POINTER_TYPE_P(TREE_TYPE(value)))
+        return compute(POINTER_PLUS_EXPR, value, size_int(constant));
+    if (TREE_CODE(value) == INTEGER_CST)
+        return emit_word(tree_to_uhwi(value) + constant);
+    return constant ? compute(PLUS_EXPR, value, emit_word(constant)) : value;
+}
+
+void Code::increment(tree place, bool atomic)
+{
+    if (!atomic)
+        return set(place, plus(get(place), 1));
+    call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8),
+         {get(build_fold_addr_expr(unshare_expr(place))), emit_word(1),
+          build_int_cst(integer_type_node, MEMMODEL_RELAXED)});
+}
+
+void Code::call(tree function, std::initializer_list<tree> arguments, tree result)
+{
+    auto_vec<tree> list;
+    for (tree argument : arguments)
+        list.safe_push(unshare_expr(argument));
+    gcall *call = gimple_build_call_vec(function, list);
+    if (result)
+        gimple_call_set_lhs(call, result);
+    add(call);
+}
+
+void Code::unless_equal(Branches &branches, tree left, tree right, const Code &rare,
+                        const Code &usual, profile_probability chance)
+{
+    gimple *marker = gimple_build_nop();
+    gcond *test = gimple_build_cond(NE_EXPR, left, unshare_expr(right), NULL_TREE, NULL_TREE);
+    branches.waiting.safe_push({marker, test, rare.statements, usual.statements, chance});
+    add(marker);
+}
+
+static void fill_side(basic_block from, basic_block to, int flags, profile_probability chance,
+                      gimple_seq statements)
+{
+    basic_block side = create_empty_bb(from);
+    add_bb_to_loop(side, from->loop_father);
+    edge in = make_edge(from, side, flags);
+    in->probability = chance;
+    side->count = in->count();
+    make_single_succ_edge(side, to, EDGE_FALLTHRU);
+    gimple_stmt_iterator end = gsi_last_bb(side);
+    gsi_insert_seq_after(&end, statements, GSI_NEW_STMT);
+}
+
+/* A branch is built after those inside it, so the last is the first to have a block. */
+void Branches::expand()
+{
+    while (!waiting.is_empty()) {
+        Branch branch = waiting.pop();
+        edge halves = split_block(gimple_bb(branch.marker), branch.marker);
+        basic_block from = halves->src, to = halves->dest;
+        remove_edge(halves);
+        gimple_stmt_iterator at = gsi_for_stmt(branch.marker);
+        gsi_replace(&at, branch.test, false);
+        fill_side(from, to, EDGE_TRUE_VALUE, branch.chance, branch.rare);
+        fill_side(from, to, EDGE_FALSE_VALUE, branch.chance.invert(), branch.usual);
+    }
+}

@@ -1,0 +1,47 @@
+/* Builds the GIMPLE of a probe, which may branch, as if it were one sequence of statements. */
+#pragma once
+
+#include "gcc/gcc.h"
+
+struct Code;
+
+/* The branches of a function's probes, which get their blocks once the probes are in place. */
+struct Branches {
+    struct Branch {
+        gimple *marker;
+        gcond *test;
+        gimple_seq rare, usual;
+        profile_probability chance; /* of `rare` */
+    };
+    auto_vec<Branch> waiting;
+
+    void expand();
+};
+
+/* Operands are constants, SSA names, or variables that `emit_variable` made. */
+struct Code {
+    gimple_seq statements = nullptr;
+
+    void add(gimple_seq more);
+    void set(tree place, tree value);
+    tree get(tree place);
+    tree compute(tree_code operation, tree left, tree right);
+    tree plus(tree value, uint64_t constant);
+    void increment(tree place, bool atomic);
+
+    /* Calls a function of the runtime. The result goes to `result`, unless that is null. */
+    void call(tree function, std::initializer_list<tree> arguments, tree result = NULL_TREE);
+
+    /* if (left != right) rare; else usual; */
+    void unless_equal(Branches &branches, tree left, tree right, const Code &rare,
+                      const Code &usual,
+                      profile_probability chance = profile_probability::very_unlikely());
+};
+
+/* A local variable, which may be assigned many times. */
+tree emit_variable(tree type, const char *name);
+
+/* What lies `offset` bytes past a pointer. */
+tree emit_field(tree pointer, tree type, HOST_WIDE_INT offset);
+tree emit_item(tree array, tree index);
+tree emit_word(uint64_t number);

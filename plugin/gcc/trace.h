@@ -1,0 +1,43 @@
+/* Puts the probes for paths, trips and contexts into GIMPLE. runtime/tracing.h describes the data
+ * that they use. */
+#pragma once
+
+#include "gcc/code.h"
+#include "gcc/import.h"
+
+extern "C" {
+#include "paths/probes.h"
+}
+
+/* One function's part in it. */
+struct TraceJob {
+    const Routine *routine;
+    const Origin *origin;
+    const char *line; /* for the counts file */
+    int index;        /* among the unit's */
+    PathPlan plan;
+    NumberedLoops loops;
+    size_t paths, slots; /* as in Traced */
+    size_t first_word;   /* of its tables */
+};
+
+/* What the functions of a unit share. */
+struct Tracer {
+    Arena *arena;
+    const Program *program;
+    const bool *returning; /* by routine */
+    bool paths, contexts, atomic;
+    VECTOR(TraceJob) jobs;
+    size_t words;
+
+    tree functions, tables, watching, position;
+    struct {
+        tree claim, begin, path, miss, resume, enter, leave;
+    } runtime;
+};
+
+/* The steps, in order: plan each function, declare the data, change each function, and register. */
+void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, const char *line);
+void trace_declare(Tracer &tracer);
+void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branches);
+tree trace_registration(const Tracer &tracer, tree state);

@@ -1,0 +1,403 @@
+/* A call that is not sure to return once is "risky". Before one, a function leaves its path so far
+ * in its frame. After one, it tells the thread its position again, since a longjmp or an exception
+ * may have skipped the returns that would have restored it. */
+#include "gcc/trace.h"
+
+#include "gcc/emit.h"
+
+extern "C" {
+#include "base/hash.h"
+#include "estimate/counters.h"
+#include "runtime/tracing.h"
+}
+
+namespace
+{
+
+struct Prober {
+    const Tracer &unit;
+    const TraceJob &job;
+    const Function *fn;
+    Branches &branches;
+    bool framed, leaf;
+    tree self; /* the address of its Traced */
+
+    /* Variables */
+    tree path, frame, context, folds, caller, caller_folds, jumped;
+    tree *trips; /* by loop */
+};
+
+const Node *call_node(const Prober &p, int call)
+{
+    return &p.fn->nodes[p.fn->calls[call]];
+}
+
+bool is_risky(const Prober &p, int call)
+{
+    return !call_returns_once(p.job.routine, p.unit.returning, call);
+}
+
+bool may_reach_probes(const Prober &p, int call)
+{
+    return is_risky(p, call) || p.job.routine->callees[call] >= 0 ||
+           !(call_node(p, call)->flags & NODE_BUILTIN);
+}
+
+/* A path that ends in a call is counted before it, unless the callee's is to be paired with it. */
+bool ends_path(const Prober &p, int call)
+{
+    const Node *node = call_node(p, call);
+    return !p.unit.contexts && block_ends_paths(p.fn, node->block) &&
+           block_ending(p.fn, node->block, OP_CALL) == node;
+}
+
+bool needs_frame(const Prober &p, int call)
+{
+    return p.unit.paths && !ends_path(p, call) &&
+           (p.unit.contexts ? may_reach_probes(p, call) : is_risky(p, call));
+}
+
+tree position(const Prober &p, size_t offset, tree type = ptr_type_node)
+{
+    return emit_field(emit_address(p.unit.position), type, offset);
+}
+
+tree frame_call(const Prober &p)
+{
+    return emit_field(p.frame, size_type_node, offsetof(Frame, call));
+}
+
+tree emit_size(size_t number)
+{
+    return build_int_cstu(size_type_node, number);
+}
+
+void when_watching(const Prober &p, Code &code, const Code &rare, const Code &usual = {})
+{
+    code.unless_equal(p.branches, code.get(emit_item(p.unit.watching, size_zero_node)),
+                      emit_word(0), rare, usual);
+}
+
+Code count_in_slot(const Prober &p, tree id)
+{
+    Code code, miss, hit;
+    tree key = code.plus(id, 1);
+    tree slot = code.compute(RSHIFT_EXPR, code.compute(MULT_EXPR, key, emit_word(SLOT_MULTIPLIER)),
+                             build_int_cst(integer_type_node, 64 - SLOT_BITS));
+    tree index = code.plus(code.compute(MULT_EXPR, slot, emit_word(2)), p.job.first_word);
+    tree place = emit_item(p.unit.tables, index);
+    miss.call(p.unit.runtime.miss, {p.self, miss.get(emit_address(place)), key});
+    hit.increment(emit_item(p.unit.tables, hit.plus(index, 1)), p.unit.atomic);
+    code.unless_equal(p.branches, code.get(place), key, miss, hit);
+    return code;
+}
+
+/* `rest` is what the path's number has beyond the register. */
+void count_path(const Prober &p, Code &code, uint64_t rest, size_t flags)
+{
+    flags |= (p.framed ? PATH_FRAMED : 0) | (p.unit.contexts ? PATH_PAIRED : 0);
+    Code slow, fast;
+    slow.call(p.unit.runtime.path, {p.self, slow.plus(p.path, rest), emit_size(flags)});
+    if (p.unit.contexts)
+        return code.add(slow.statements);
+    if (p.job.slots) {
+        tree id = fast.plus(p.path, rest);
+        fast.add(count_in_slot(p, id).statements);
+    } else {
+        fast.increment(emit_item(p.unit.tables, fast.plus(p.path, rest + p.job.first_word)),
+                       p.unit.atomic);
+    }
+    when_watching(p, code, slow, fast);
+}
+
+void count_trips(const Prober &p, Code &code, int loop)
+{
+    Code large;
+    tree bucket = emit_variable(uint64_type_node, "bucket");
+    tree zeros = make_ssa_name(integer_type_node), wide = make_ssa_name(uint64_type_node);
+    large.call(builtin_decl_explicit(BUILT_IN_CLZLL), {p.trips[loop]}, zeros);
+    large.add(gimple_build_assign(wide, NOP_EXPR, zeros));
+    large.set(bucket, large.compute(MINUS_EXPR, emit_word(BUCKETS - 1), wide));
+
+    code.set(bucket, p.trips[loop]);
+    code.unless_equal(p.branches,
+                      code.compute(BIT_AND_EXPR, bucket, emit_word(-(uint64_t)EXACT_BUCKETS)),
+                      emit_word(0), large, {});
+    size_t first = p.job.first_word + p.job.paths + 2 * p.job.slots +
+                   (size_t)BUCKETS * p.job.loops.number[loop];
+    code.increment(emit_item(p.unit.tables, code.plus(bucket, first)), p.unit.atomic);
+}
+
+void follow_loops(const Prober &p, Code &code, Edge ends)
+{
+    const Loops *loops = &p.job.loops.loops;
+    for (int l = loops->of[ends.from]; l >= 0 && !loop_contains(loops, l, ends.to);
+         l = loops->at[l].parent)
+        count_trips(p, code, l);
+    if (loops_is_head(loops, ends.to)) {
+        int l = loops->of[ends.to];
+        code.set(p.trips[l],
+                 loop_contains(loops, l, ends.from) ? code.plus(p.trips[l], 1) : emit_word(0));
+    }
+}
+
+void restate_position(const Prober &p, Code &code)
+{
+    if (p.framed)
+        code.set(position(p, offsetof(Position, top)), code.plus(p.frame, sizeof(Frame)));
+    if (p.unit.contexts && !p.leaf) {
+        code.set(position(p, offsetof(Position, context)), p.context);
+        code.set(position(p, offsetof(Position, folds), size_type_node), p.folds);
+    }
+}
+
+void note_call(const Prober &p, Code &code, int call)
+{
+    code.set(emit_field(p.frame, uint64_type_node, offsetof(Frame, path)),
+             code.plus(p.path, p.job.plan.offset[call_node(p, call)->block]));
+    code.set(frame_call(p), emit_size(call + 1));
+}
+
+bool is_jump_target(const Prober &p, int block)
+{
+    return bb_has_abnormal_pred(p.job.origin->blocks[block]);
+}
+
+/* Nothing may stand before a setjmp in its block, so the edges into the block note it. */
+void arrive(const Prober &p, Code &code, int block)
+{
+    int call = is_jump_target(p, block) ? block_setjmp(p.fn, block) : -1;
+    if (p.framed && call >= 0)
+        note_call(p, code, call);
+}
+
+void enter_context(const Prober &p, Code &code)
+{
+    size_t place = hash_string(HASH_SEED, p.fn->symbol) % RECENT_CALLEES;
+    Code slow;
+    slow.call(p.unit.runtime.enter, {p.self, emit_size(place)}, p.context);
+    code.set(p.caller, position(p, offsetof(Position, context)));
+    if (!p.leaf)
+        code.set(p.caller_folds, position(p, offsetof(Position, folds), size_type_node));
+    code.set(p.context, emit_field(p.caller, ptr_type_node,
+                                   offsetof(ContextHead, recent) + place * sizeof(void *)));
+    tree found = code.get(emit_field(p.context, ptr_type_node, offsetof(ContextHead, function)));
+    code.unless_equal(p.branches, found, p.self, slow, {});
+    code.increment(emit_field(p.context, uint64_type_node, offsetof(ContextHead, count)), false);
+    if (!p.leaf)
+        code.set(p.folds, position(p, offsetof(Position, folds), size_type_node));
+}
+
+void enter_path(const Prober &p, Code &code)
+{
+    Code begin, claim;
+    begin.call(p.unit.runtime.begin, {p.self, emit_size(p.framed ? PATH_FRAMED : 0)});
+    when_watching(p, code, begin);
+    if (p.framed) {
+        claim.call(p.unit.runtime.claim, {}, p.frame);
+        code.set(p.frame, position(p, offsetof(Position, top)));
+        code.unless_equal(p.branches, code.get(frame_call(p)), emit_size(0), claim, {});
+        code.set(emit_field(p.frame, ptr_type_node, offsetof(Frame, function)), p.self);
+    }
+    code.set(p.path, emit_word(-p.job.plan.offset[0]));
+    code.set(p.jumped, emit_word(0));
+    for (int l = 0; l < p.job.loops.loops.count; l++)
+        code.set(p.trips[l], emit_word(0));
+}
+
+void probe_entry(const Prober &p)
+{
+    Code code;
+    if (p.unit.paths)
+        enter_path(p, code);
+    if (p.unit.contexts)
+        enter_context(p, code);
+    restate_position(p, code);
+    arrive(p, code, 0);
+    gsi_insert_seq_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), code.statements);
+}
+
+void probe_exit(const Prober &p, int block)
+{
+    Code code;
+    if (p.unit.paths)
+        count_path(p, code, p.job.plan.offset[block], PATH_LAST);
+    if (p.framed) {
+        code.set(frame_call(p), emit_size(0));
+        code.set(position(p, offsetof(Position, top)), p.frame);
+    }
+    if (p.unit.contexts) {
+        Code leave;
+        leave.call(p.unit.runtime.leave, {p.caller});
+        when_watching(p, code, leave);
+    }
+    if (p.unit.contexts && !p.leaf) {
+        code.set(position(p, offsetof(Position, context)), p.caller);
+        code.set(position(p, offsetof(Position, folds), size_type_node), p.caller_folds);
+    }
+    emit_before(p.job.origin->statements[p.fn->first_statement[block + 1] - 1], code.statements);
+}
+
+/* A function with a frame may be come back to, by a longjmp from this very call. */
+void probe_last_call(const Prober &p, Code &code, int block)
+{
+    count_path(p, code, p.job.plan.offset[block], p.framed ? 0 : PATH_LAST);
+    if (p.framed)
+        code.set(frame_call(p), emit_size(0));
+}
+
+void probe_call(const Prober &p, int call)
+{
+    const Node *node = call_node(p, call);
+    gimple *statement = p.job.origin->statements[p.fn->calls[call]];
+    bool twice = node->flags & NODE_RETURNS_TWICE;
+    Code before, after;
+    if (p.unit.paths && ends_path(p, call))
+        probe_last_call(p, before, node->block);
+    else if (needs_frame(p, call) && !(twice && is_jump_target(p, node->block)))
+        note_call(p, before, call);
+    emit_before(statement, before.statements);
+
+    if (!is_risky(p, call) ||
+        (block_ending(p.fn, node->block, OP_CALL) == node && !block_ways(p.fn, node->block)))
+        return;
+    restate_position(p, after);
+    if (p.framed && twice) {
+        tree so_far = make_ssa_name(uint64_type_node);
+        uint64_t restart = p.job.plan.numbering.start[node->block];
+        after.call(p.unit.runtime.resume, {p.self, p.frame, emit_size(call + 1), emit_word(restart)},
+                   so_far);
+        after.set(p.path, after.plus(so_far, -p.job.plan.offset[node->block]));
+    }
+    emit_after(statement, after.statements);
+}
+
+Code edge_code(const Prober &p, int e)
+{
+    Edge ends = p.fn->cfg.edges[e];
+    const PathPlan *plan = &p.job.plan;
+    Code code;
+    if (p.fn->kinds[e] == KIND_EH && block_ending(p.fn, ends.from, OP_CALL))
+        restate_position(p, code);
+    if (!p.unit.paths)
+        return code;
+    if (plan->numbering.cut[e]) {
+        count_path(p, code, plan->offset[ends.from] + plan->numbering.value[e], 0);
+        code.set(p.path, emit_word(probes_restart(plan, ends.to)));
+    } else if (uint64_t increment = probes_increment(plan, e)) {
+        code.set(p.path, code.plus(p.path, increment));
+    }
+    follow_loops(p, code, ends);
+    arrive(p, code, ends.to);
+    return code;
+}
+
+void emit_at_start(const Prober &p, int block, const Code &code)
+{
+    gimple_stmt_iterator start = gsi_after_labels(p.job.origin->blocks[block]);
+    gsi_insert_seq_before(&start, code.statements, GSI_SAME_STMT);
+}
+
+/* A computed jump's edge cannot be split, so its code goes to the target. If that can be reached
+ * otherwise too, a variable says which block jumped. */
+void probe_jumps(const Prober &p, int block)
+{
+    const Graph *cfg = &p.fn->cfg;
+    Code code;
+    bool shared = graph_in_degree(cfg, block) + (block == 0) > 1;
+    FOR_IN (e, cfg, block) {
+        if (p.fn->kinds[e] != KIND_COMPUTED || !(p.job.origin->edges[e]->flags & EDGE_ABNORMAL))
+            continue;
+        Code taken = edge_code(p, e);
+        if (shared && taken.statements)
+            code.unless_equal(p.branches, p.jumped, emit_word(cfg->edges[e].from + 1), {}, taken,
+                              profile_probability::even());
+        else
+            code.add(taken.statements);
+    }
+    emit_at_start(p, block, code);
+}
+
+void probe_block(const Prober &p, int block)
+{
+    const Function *fn = p.fn;
+    const Node *jump = block_ending(fn, block, OP_GOTO);
+    if (p.unit.paths && jump) {
+        Code code;
+        code.set(p.jumped, emit_word(block + 1));
+        emit_before(p.job.origin->statements[jump - fn->nodes], code.statements);
+    }
+    FOR_OUT (e, &fn->cfg, block) {
+        if (p.job.origin->edges[e]->flags & EDGE_ABNORMAL)
+            continue;
+        Code code = edge_code(p, e);
+        if (p.unit.paths && is_jump_target(p, edge_target(fn, e)))
+            code.set(p.jumped, emit_word(0));
+        if (code.statements)
+            gsi_insert_seq_on_edge(p.job.origin->edges[e], code.statements);
+    }
+    if (block_ends_paths(fn, block) &&
+        (block_ending(fn, block, OP_RETURN) || block_ending(fn, block, OP_RESUME)))
+        probe_exit(p, block);
+}
+
+/* Where a non-local goto or __builtin_longjmp lands. Nothing else leads there. */
+void probe_landing(const Prober &p, int block)
+{
+    bool lands = false;
+    FOR_IN (e, &p.fn->cfg, block) {
+        if (edge_is_on_paths(p.fn, e))
+            return;
+        lands |= edge_is_landing(p.fn, e);
+    }
+    if (!lands || block_setjmp(p.fn, block) >= 0)
+        return;
+    Code code;
+    restate_position(p, code);
+    if (p.framed)
+        code.call(p.unit.runtime.resume, {p.self, p.frame, emit_size(SIZE_MAX), emit_word(0)});
+    if (p.unit.paths)
+        code.set(p.path, emit_word(probes_restart(&p.job.plan, block)));
+    emit_at_start(p, block, code);
+}
+
+} // namespace
+
+void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branches)
+{
+    const Function *fn = job.routine->fn;
+    Prober p = {
+        tracer,
+        job,
+        fn,
+        branches,
+        false,
+        true,
+        emit_address(emit_item(tracer.functions,
+                               size_int(job.index * (sizeof(Traced) / sizeof(void *))))),
+        emit_variable(uint64_type_node, "path"),
+        emit_variable(ptr_type_node, "frame"),
+        emit_variable(ptr_type_node, "context"),
+        emit_variable(size_type_node, "folds"),
+        emit_variable(ptr_type_node, "caller"),
+        emit_variable(size_type_node, "caller_folds"),
+        emit_variable(uint64_type_node, "jumped"),
+        NEW(tracer.arena, tree, job.loops.loops.count),
+    };
+    for (int l = 0; l < job.loops.loops.count; l++)
+        p.trips[l] = emit_variable(uint64_type_node, "trips");
+    for (int c = 0; c < fn->call_count; c++) {
+        p.framed |= needs_frame(p, c);
+        p.leaf &= !may_reach_probes(p, c);
+    }
+
+    probe_entry(p);
+    for (int c = 0; c < fn->call_count; c++)
+        probe_call(p, c);
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        probe_block(p, b);
+    for (int b = 0; b < fn->cfg.node_count; b++) {
+        probe_jumps(p, b);
+        probe_landing(p, b);
+    }
+}

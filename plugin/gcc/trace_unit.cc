@@ -1,0 +1,90 @@
+/* The data that a unit's probes use. */
+#include "gcc/trace.h"
+
+#include "gcc/emit.h"
+
+#include <stor-layout.h>
+#include <varasm.h>
+
+extern "C" {
+#include "runtime/tracing.h"
+}
+
+void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, const char *line)
+{
+    TraceJob job = {};
+    job.routine = routine;
+    job.origin = origin;
+    job.line = line;
+    job.index = tracer.jobs.count;
+    job.first_word = tracer.words;
+    if (tracer.paths) {
+        job.plan = probes_plan(tracer.arena, routine);
+        job.loops = probes_loops(tracer.arena, tracer.program, routine);
+    }
+    /* With contexts, the runtime takes every path, to pair it with the caller's. */
+    if (tracer.paths && !tracer.contexts) {
+        bool direct = job.plan.numbering.count <= MOST_DIRECT_PATHS;
+        job.paths = direct ? job.plan.numbering.count : 0;
+        job.slots = direct ? 0 : 1 << SLOT_BITS;
+    }
+    tracer.words += job.paths + 2 * job.slots + (size_t)BUCKETS * job.loops.loops.count;
+    PUSH(tracer.arena, tracer.jobs, job);
+}
+
+static tree declare_functions(const Tracer &tracer)
+{
+    vec<constructor_elt, va_gc> *items = nullptr;
+    for (const TraceJob *job = tracer.jobs.at; job < tracer.jobs.at + tracer.jobs.count; job++) {
+        size_t numbers[] = {job->paths, job->slots, (size_t)job->loops.loops.count, 0};
+        static_assert(sizeof(Traced) == sizeof(void *) + sizeof numbers, "a field has no value");
+        CONSTRUCTOR_APPEND_ELT(items, NULL_TREE,
+                               fold_convert(ptr_type_node, emit_string(job->line)));
+        for (size_t number : numbers)
+            CONSTRUCTOR_APPEND_ELT(items, NULL_TREE, build_int_cstu(ptr_type_node, number));
+    }
+    CONSTRUCTOR_APPEND_ELT(items, NULL_TREE, null_pointer_node);
+    return emit_array("__staticprof_traced", ptr_type_node, (int)items->length(), items);
+}
+
+/* The initial-exec model needs no call, even in a shared library. */
+static tree declare_position()
+{
+    tree type = build_array_type_nelts(ptr_type_node, sizeof(Position) / sizeof(void *));
+    tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__staticprof_thread"), type);
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = TREE_USED(decl) = TREE_ADDRESSABLE(decl) = 1;
+    DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = DECL_NONALIASED(decl) = 1;
+    DECL_ATTRIBUTES(decl) = tree_cons(
+        get_identifier("tls_model"),
+        build_tree_list(NULL_TREE, build_string(sizeof "initial-exec", "initial-exec")), NULL_TREE);
+    set_decl_tls_model(decl, TLS_MODEL_INITIAL_EXEC);
+    return decl;
+}
+
+void trace_declare(Tracer &tracer)
+{
+    tracer.functions = declare_functions(tracer);
+    tracer.tables = emit_array("__staticprof_tables", uint64_type_node, (int)tracer.words, nullptr);
+    tracer.watching = emit_array("__staticprof_watching", uint64_type_node, 1, nullptr);
+    tracer.position = declare_position();
+
+    tree none = void_type_node, pointer = ptr_type_node, word = uint64_type_node;
+    tree size = size_type_node;
+    tracer.runtime = {
+        runtime_function("__staticprof_claim", pointer, {}),
+        runtime_function("__staticprof_begin", none, {pointer, size}),
+        runtime_function("__staticprof_path", none, {pointer, word, size}),
+        runtime_function("__staticprof_miss", none, {pointer, pointer, word}),
+        runtime_function("__staticprof_resume", word, {pointer, pointer, size, word}),
+        runtime_function("__staticprof_enter", pointer, {pointer, size}),
+        runtime_function("__staticprof_leave", none, {pointer}),
+    };
+}
+
+tree trace_registration(const Tracer &tracer, tree state)
+{
+    return build_call_expr(runtime_function("__staticprof_register_traced", 4), 4,
+                           emit_address(state), emit_address(tracer.functions),
+                           emit_address(tracer.tables), emit_address(tracer.watching));
+}

@@ -1,0 +1,64 @@
+/* Records are never moved or removed, so a reader needs no lock. Two threads that add the same key
+ * at once may get a record each; the command sums them. */
+#include "runtime/traces.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+void *staticprof_reserve(size_t size)
+{
+    int error_number = errno;
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    errno = error_number;
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void staticprof_open_table(Table *table, size_t capacity)
+{
+    size_t buckets = sizeof(Record *) << BUCKET_BITS;
+    char *pages = staticprof_reserve(buckets + capacity * table->record_size);
+    if (pages) {
+        table->records = pages + buckets;
+        table->capacity = capacity;
+        table->buckets = (Record **)pages;
+    }
+}
+
+void *staticprof_add_record(Table *table, Record **bucket, const Key *key)
+{
+    if (READ(table->used) >= table->capacity)
+        return NULL;
+    size_t index = __atomic_fetch_add(&table->used, 1, __ATOMIC_RELAXED);
+    if (index >= table->capacity)
+        return NULL;
+    Record *record = (Record *)(table->records + index * table->record_size);
+    record->key = (Key){NULL, {key->numbers[0], key->numbers[1], key->numbers[2]}};
+    __atomic_store_n(&record->key.owner, key->owner, __ATOMIC_RELEASE);
+    record->next = READ(*bucket);
+    while (!__atomic_compare_exchange_n(bucket, &record->next, record, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return record;
+}
+
+void *staticprof_next_record(const Table *table, const void *previous)
+{
+    size_t index = previous ? ((const char *)previous - table->records) / table->record_size + 1 : 0;
+    for (; index < READ(table->used) && index < table->capacity; index++) {
+        Record *record = (Record *)(table->records + index * table->record_size);
+        if (__atomic_load_n(&record->key.owner, __ATOMIC_ACQUIRE))
+            return record;
+    }
+    return NULL;
+}
+
+void staticprof_put_dropped(Text *text, const Table *table)
+{
+    if (READ(table->dropped)) {
+        staticprof_put(text, "{\"full\":\"");
+        staticprof_put(text, table->name);
+        staticprof_put_field(text, "\",\"count\":", READ(table->dropped));
+        staticprof_end_line(text, "}");
+    }
+}

@@ -1,0 +1,177 @@
+/* Shared by the parts of the runtime that count paths and contexts. Probes take no lock. */
+#pragma once
+
+#include "runtime/runtime.h"
+
+extern _Thread_local Position __staticprof_thread __attribute__((tls_model("initial-exec")));
+
+#pragma GCC visibility push(hidden)
+
+#define MOST_EVENTS 6
+
+/* The events between probes that something ran for. */
+typedef struct {
+    uint64_t intervals;
+    uint64_t sums[MOST_EVENTS];
+} Charge;
+
+/* records.c: hash tables of a fixed capacity, which threads and signal handlers may share. */
+typedef struct {
+    const void *owner; /* never NULL */
+    uint64_t numbers[3];
+} Key;
+
+typedef struct Record {
+    struct Record *next;
+    Key key;
+} Record;
+
+typedef struct {
+    const char *name;
+    size_t record_size; /* a Record, then the table's own part */
+    size_t capacity, used;
+    char *records;
+    Record **buckets;
+    uint64_t dropped; /* what found no room, in the table's own units */
+} Table;
+
+#define BUCKET_BITS 17
+
+/* Fresh pages that cost nothing until they are used, or NULL. Keeps errno. */
+void *staticprof_reserve(size_t size);
+void staticprof_open_table(Table *table, size_t capacity);
+void *staticprof_add_record(Table *table, Record **bucket, const Key *key);
+/* The record after `previous`, or the first, in the order of their making; NULL at the end. */
+void *staticprof_next_record(const Table *table, const void *previous);
+void staticprof_put_dropped(Text *text, const Table *table);
+
+static inline bool key_equal(const Key *a, const Key *b)
+{
+    return a->owner == b->owner && a->numbers[0] == b->numbers[0] &&
+           a->numbers[1] == b->numbers[1] && a->numbers[2] == b->numbers[2];
+}
+
+/* The record for a key, zeroed if it is new, or NULL if there is no room. */
+static inline void *table_find(Table *table, Key key)
+{
+    if (!table->buckets)
+        return NULL;
+    uint64_t mixed = (uintptr_t)key.owner * UINT64_C(0xff51afd7ed558ccd) + key.numbers[0] +
+                     key.numbers[1] * 0x1000193 + key.numbers[2] * UINT64_C(0x100000001b3);
+    Record **bucket = &table->buckets[mixed * SLOT_MULTIPLIER >> (64 - BUCKET_BITS)];
+    for (Record *record = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); record; record = record->next)
+        if (key_equal(&record->key, &key))
+            return record;
+    Key copy = key;
+    return staticprof_add_record(table, bucket, &copy);
+}
+
+#define ADD(counter, amount) ((void)__atomic_fetch_add(&(counter), amount, __ATOMIC_RELAXED))
+#define READ(counter) __atomic_load_n(&(counter), __ATOMIC_RELAXED)
+
+/* traced.c: what stands for a function in records, even once its library is gone. */
+typedef struct Context Context;
+
+typedef struct {
+    Record record;
+    const char *line;
+    uint64_t number; /* of that line in the file being written, or 0 */
+    Context *contexts;
+} Name;
+
+Name *staticprof_new_name(Traced *function);
+
+/* NULL if there is no room. */
+static inline Name *name_of(Traced *function)
+{
+    Name *name = __atomic_load_n(&function->name, __ATOMIC_ACQUIRE);
+    return name ? name : staticprof_new_name(function);
+}
+
+/* Writes the function's line if the file lacks it, and returns its number. */
+uint64_t staticprof_introduce(Text *text, Name *name);
+void staticprof_put_histogram(Text *text, const uint64_t *buckets);
+
+static inline size_t bucket_of(uint64_t number)
+{
+    return number < EXACT_BUCKETS ? number : BUCKETS - 1 - __builtin_clzll(number);
+}
+
+/* threads.c: when a thread ends, the next new one takes over its memory and its tree. */
+#define MOST_DEPTH (1 << 18)
+
+/* A recursive call in progress, or one that has returned since the last was made. */
+typedef struct {
+    Context *context;
+} Fold;
+
+/* A call in progress, kept only when watching. */
+typedef struct {
+    Traced *function;
+    Frame *top; /* once it has its frame, if any */
+    Charge charge;
+} Activation;
+
+typedef struct Thread {
+    struct Thread *next;
+    bool taken;
+    Context *root;
+    size_t fold_count, activation_count;
+    struct {
+        int descriptors[MOST_EVENTS], count;
+        uint64_t last[MOST_EVENTS];
+        bool tried, busy;
+    } events;
+    Frame frames[MOST_DEPTH + 2]; /* the first is never used, and the last always seems to be */
+    Fold folds[MOST_DEPTH];
+    Activation activations[MOST_DEPTH];
+} Thread;
+
+extern Thread *staticprof_threads;
+extern _Thread_local Thread *staticprof_own __attribute__((tls_model("initial-exec")));
+/* For a thread that has no frame to give: one before it, one to share, and one that seems used. */
+extern Frame staticprof_spare_frames[3];
+/* The context of a thread that has no tree. */
+extern ContextHead staticprof_nowhere;
+
+void staticprof_start_threads(void);
+Thread *staticprof_adopt_thread(void);
+void staticprof_keep_only_own_thread(void);
+
+/* NULL if memory ran out. */
+static inline Thread *own_thread(void)
+{
+    return staticprof_own ? staticprof_own : staticprof_adopt_thread();
+}
+
+/* paths.c */
+void staticprof_start_paths(size_t capacity);
+void staticprof_put_path(Text *text, uint64_t function, uint64_t path, size_t call, int64_t count,
+                         const Charge *charge);
+void staticprof_put_paths(Text *text);
+void staticprof_reset_paths(void);
+/* Counts and frees every frame of the functions from `first` up to `end`. */
+void staticprof_retire_frames(const Traced *first, const Traced *end);
+
+/* contexts.c */
+void staticprof_start_contexts(size_t capacity);
+void staticprof_put_contexts(Text *text);
+void staticprof_reset_contexts(void);
+void staticprof_retire_contexts(const Name *name);
+/* That of the running context, or NULL. */
+Charge *staticprof_context_charge(void);
+
+/* events.c */
+extern int staticprof_event_count;
+
+void staticprof_start_events(void);
+/* A probe's work stands between these two, and its events are charged to nothing. The first charges
+ * those since the last probe to the running context and call; if it fails, skip the second. */
+bool staticprof_pause_events(Thread *thread);
+void staticprof_resume_events(Thread *thread);
+void staticprof_close_events(Thread *thread);
+void staticprof_add_charge(Charge *to, const Charge *charge);
+void staticprof_put_charge(Text *text, const Charge *charge);
+void staticprof_put_events(Text *text);
+
+#pragma GCC visibility pop

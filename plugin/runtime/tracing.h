@@ -1,0 +1,77 @@
+/* What code that counts paths or contexts reads, writes and calls. Objects outlive the plugin that
+ * made them, so this only grows. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A histogram has a bucket for each small number, then one for each power of two. */
+#define EXACT_BITS 6
+#define EXACT_BUCKETS (1 << EXACT_BITS)
+#define BUCKETS (EXACT_BUCKETS + 64 - EXACT_BITS)
+
+/* A function with many paths has a hash table: pairs of a path's number plus 1, and its count.
+ * Only a path that finds its pair taken by another goes to the runtime. */
+#define SLOT_BITS 11
+#define SLOT_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+#define MOST_DIRECT_PATHS (2 << SLOT_BITS)
+
+/* Each function has one of these. Its tables follow those of the function before it. */
+typedef struct {
+    const char *line; /* the one that introduces it in the counts file; NULL ends the list */
+    size_t paths;     /* counters, by path */
+    size_t slots;     /* or pairs */
+    size_t loops;     /* histograms, after those */
+    void *name;       /* for the runtime */
+} Traced;
+
+/* A function that makes a call that may never return says here how far its path has come. A frame
+ * that is found with a call in it was abandoned there, and holds an unfinished path. */
+typedef struct {
+    Traced *function;
+    size_t call; /* its index plus 1, or 0 */
+    uint64_t path;
+} Frame;
+
+#define RECENT_CALLEES 16
+
+/* The part of a calling context that instrumented code knows. Each thread has a tree of its own. */
+typedef struct ContextHead {
+    const Traced *function;
+    uint64_t count;
+    struct ContextHead *recent[RECENT_CALLEES]; /* never NULL */
+} ContextHead;
+
+/* __staticprof_thread, which is local to each thread. */
+typedef struct {
+    Frame *top; /* the first that is free */
+    ContextHead *context;
+    size_t folds; /* how many of the calls in progress are recursive */
+} Position;
+
+/* After __staticprof_register. `watching` is set if events are counted, and then the code makes
+ * the calls that say so below. */
+void __staticprof_register_traced(void *state, Traced *functions, uint64_t *tables,
+                                  uint64_t *watching);
+
+enum {
+    PATH_FRAMED = 1 << 0, /* the function has a frame */
+    PATH_LAST = 1 << 1,   /* it is the last of this call of the function */
+    PATH_PAIRED = 1 << 2, /* count it against the caller's too */
+};
+
+/* For a function that finds the top frame in use. Returns the frame that it is to use. */
+Frame *__staticprof_claim(void);
+/* Before that, when watching. */
+void __staticprof_begin(Traced *function, size_t flags);
+/* Counts a path, instead of the function's own table. Always used when watching. */
+void __staticprof_path(Traced *function, uint64_t path, size_t flags);
+/* For a path that is not in its slot. */
+void __staticprof_miss(Traced *function, uint64_t *slot, uint64_t key);
+/* After a call that may return twice: the path so far, or `restart` the second time. */
+uint64_t __staticprof_resume(const Traced *function, Frame *frame, size_t call, uint64_t restart);
+
+/* For a function that is not among the current context's recent callees. Returns its context. */
+ContextHead *__staticprof_enter(Traced *function, size_t place);
+/* Before a return, when watching. */
+void __staticprof_leave(ContextHead *caller);
