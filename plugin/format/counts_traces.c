@@ -197,9 +197,10 @@ bool read_trace(TraceReader *reader, int number)
         const char *key;
         bool (*read)(TraceReader *, int number);
     } kinds[] = {
-        {"path", read_path},   {"context", read_context}, {"traced", read_traced},
-        {"pair", read_pair},   {"loop", read_loop},       {"event", read_event},
-        {"full", read_loss},   {"unavailable", read_unavailable},
+        {"path", read_path},     {"context", read_context},
+        {"traced", read_traced}, {"pair", read_pair},
+        {"loop", read_loop},     {"event", read_event},
+        {"full", read_loss},     {"unavailable", read_unavailable},
     };
     for (int i = 0; i < LENGTH(kinds); i++)
         if (json_object_get(reader->lines->record, kinds[i].key))

@@ -48,7 +48,8 @@ const char *plan_counters(Arena *arena, Job &job, const bool *returning, int *to
     for (const char *letter = job.plan; *letter; letter++)
         count += *letter == PLAN_COUNTED;
     *total += count;
-    return arena_printf(arena, "%d%s\n", count, counts_function_text(arena, job.identity, job.plan));
+    return arena_printf(arena, "%d%s\n", count,
+                        counts_function_text(arena, job.identity, job.plan));
 }
 
 void place_counter(const Job &job, Wire wire, gimple_seq code)

@@ -82,8 +82,8 @@ Code count_in_slot(const Prober &p, tree id)
 {
     Code code, miss, hit;
     tree key = code.plus(id, 1);
-    tree slot = code.compute(RSHIFT_EXPR, code.compute(MULT_EXPR, key, emit_word(SLOT_MULTIPLIER)),
-                             build_int_cst(integer_type_node, 64 - SLOT_BITS));
+    tree slot = code.compute(RSHIFT_EXPR, code.compute(MULT_EXPR, key, emit_word(HASH_MULTIPLIER)),
+                             build_int_cst(integer_type_node, 64 - PATH_SLOT_BITS));
     tree index = code.plus(code.compute(MULT_EXPR, slot, emit_word(2)), p.job.first_word);
     tree place = emit_item(p.unit.tables, index);
     miss.call(p.unit.runtime.miss, {p.self, miss.get(emit_address(place)), key});
@@ -265,8 +265,8 @@ void probe_call(const Prober &p, int call)
     if (p.framed && twice) {
         tree so_far = make_ssa_name(uint64_type_node);
         uint64_t restart = p.job.plan.numbering.start[node->block];
-        after.call(p.unit.runtime.resume, {p.self, p.frame, emit_size(call + 1), emit_word(restart)},
-                   so_far);
+        after.call(p.unit.runtime.resume,
+                   {p.self, p.frame, emit_size(call + 1), emit_word(restart)}, so_far);
         after.set(p.path, after.plus(so_far, -p.job.plan.offset[node->block]));
     }
     emit_after(statement, after.statements);
@@ -373,8 +373,8 @@ void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branche
         branches,
         false,
         true,
-        emit_address(emit_item(tracer.functions,
-                               size_int(job.index * (sizeof(Traced) / sizeof(void *))))),
+        emit_address(
+            emit_item(tracer.functions, size_int(job.index * (sizeof(Traced) / sizeof(void *))))),
         emit_variable(uint64_type_node, "path"),
         emit_variable(ptr_type_node, "frame"),
         emit_variable(ptr_type_node, "context"),

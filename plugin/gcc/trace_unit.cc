@@ -26,7 +26,7 @@ void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, co
     if (tracer.paths && !tracer.contexts) {
         bool direct = job.plan.numbering.count <= MOST_DIRECT_PATHS;
         job.paths = direct ? job.plan.numbering.count : 0;
-        job.slots = direct ? 0 : 1 << SLOT_BITS;
+        job.slots = direct ? 0 : 1 << PATH_SLOT_BITS;
     }
     tracer.words += job.paths + 2 * job.slots + (size_t)BUCKETS * job.loops.loops.count;
     PUSH(tracer.arena, tracer.jobs, job);
@@ -51,7 +51,8 @@ static tree declare_functions(const Tracer &tracer)
 static tree declare_position()
 {
     tree type = build_array_type_nelts(ptr_type_node, sizeof(Position) / sizeof(void *));
-    tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__staticprof_thread"), type);
+    tree decl =
+        build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__staticprof_thread"), type);
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
     TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = TREE_USED(decl) = TREE_ADDRESSABLE(decl) = 1;
     DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = DECL_NONALIASED(decl) = 1;

@@ -32,10 +32,10 @@ typedef struct {
 typedef struct {
     VECTOR(FunctionCounts) functions;
     VECTOR(TargetCount) targets;
-    Traces traces;            /* whose functions are indices of `traced` */
+    Traces traces; /* whose functions are indices of `traced` */
     VECTOR(Identity) traced;
-    VECTOR(bool) alone; /* by traced function: only its paths were counted, not its edges */
+    VECTOR(bool) alone;      /* by traced function: only its paths were counted, not its edges */
     const char *traces_path; /* of a file that has some, for messages */
-    int runs;     /* processes, not counting forked ones */
-    bool dropped; /* the targets of some indirect calls were not recorded */
+    int runs;                /* processes, not counting forked ones */
+    bool dropped;            /* the targets of some indirect calls were not recorded */
 } Counts;

@@ -63,7 +63,8 @@ FunctionCounts passages_counts(Arena *arena, const Function *fn, const Passages 
             if (block_ends_paths(fn, b) && block_ending(fn, b, OP_CALL) == call)
                 counts[w] = running;
             else if (block_setjmp(fn, b) == i)
-                counts[w] = passages->stops[i] + block_entries(fn, passages, b) - passages->blocks[b];
+                counts[w] =
+                    passages->stops[i] + block_entries(fn, passages, b) - passages->blocks[b];
             else
                 counts[w] = passages->stops[i];
             running -= counts[w] + exceptions(fn, passages, call);

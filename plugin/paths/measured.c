@@ -1,6 +1,7 @@
 #include "paths/measured.h"
 
 #include "estimate/measured.h"
+#include "paths/atlas.h"
 #include "paths/edges.h"
 #include "paths/probes.h"
 
@@ -13,9 +14,9 @@ typedef struct {
     Counts *counts;
     Traces *traces;
     Error *error;
-    const int *routines;   /* by traced function, or -1 */
-    Numbering *numberings; /* by routine, made when first needed */
-    Passages *passages;    /* likewise, of the paths that were counted alone */
+    const int *routines; /* by traced function, or -1 */
+    Atlas atlas;
+    Passages *passages; /* by routine, of the paths that were counted alone */
 } Joiner;
 
 static const Function *function_of(const Joiner *in, int routine)
@@ -31,18 +32,10 @@ static bool misfit(const Joiner *in, int routine)
                 in->counts->traces_path, function_of(in, routine)->name);
 }
 
-static Route route_of(Joiner *in, Arena *arena, PathName name)
-{
-    Numbering *numbering = &in->numberings[name.function];
-    if (!numbering->fn)
-        *numbering = numbering_make(in->scratch, function_of(in, name.function));
-    return numbering_route(arena, numbering, name.id, name.call);
-}
-
 static bool exists(Joiner *in, PathName name)
 {
     Arena arena = {0};
-    bool found = route_of(in, &arena, name).blocks.count > 0;
+    bool found = atlas_route(&in->atlas, &arena, name).blocks.count > 0;
     arena_free(&arena);
     return found;
 }
@@ -131,7 +124,7 @@ static bool join_path(Joiner *in, PathCount path)
     if (r < 0)
         return true;
     Arena arena = {0};
-    Route route = route_of(in, &arena, path.name);
+    Route route = atlas_route(&in->atlas, &arena, path.name);
     if (route.blocks.count && alone) {
         if (!in->passages[r].blocks)
             in->passages[r] = passages_make(in->scratch, function_of(in, r));
@@ -266,7 +259,7 @@ bool traces_match(Arena *arena, Program *program, Counts *counts, Traces *traces
         .traces = traces,
         .error = error,
         .routines = measured_find(&scratch, program, counts->traced.at, counts->traced.count),
-        .numberings = NEW(&scratch, Numbering, program->routines.count),
+        .atlas = atlas_make(&scratch, program),
         .passages = NEW(&scratch, Passages, program->routines.count),
     };
     bool sound = join_paths(&in) && join_loops(&in);

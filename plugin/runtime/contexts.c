@@ -8,7 +8,7 @@ struct Context {
     ContextHead head;
     Context *target; /* itself, or the ancestor that it stands for; NULL until it is ready */
     Context *parent;
-    Name *name;           /* NULL for a root */
+    Name *name; /* NULL for a root */
     Context *next_of_name;
     size_t folds, most_folds; /* how many calls folded onto it are, and have been, in progress */
     uint64_t *depths;
@@ -39,8 +39,7 @@ void staticprof_start_contexts(size_t capacity)
 
 static Context *context_of(ContextHead *head)
 {
-    return head == &staticprof_nowhere ? NULL
-                                       : (Context *)((char *)head - offsetof(Context, head));
+    return head == &staticprof_nowhere ? NULL : (Context *)((char *)head - offsetof(Context, head));
 }
 
 __attribute__((noinline)) static void prepare(Context *context, Context *parent, Name *name)

@@ -119,6 +119,14 @@ static void open_group(Thread *thread)
     errno = error_number;
 }
 
+static void start_interval(Thread *thread)
+{
+    Reading reading;
+    if (read_group(thread, &reading))
+        for (int i = 0; i < staticprof_event_count; i++)
+            thread->events.last[i] = reading.values[i];
+}
+
 /* The events since the last probe, or false. */
 static bool take_interval(Thread *thread, Charge *interval)
 {
@@ -152,10 +160,7 @@ bool staticprof_pause_events(Thread *thread)
 
 void staticprof_resume_events(Thread *thread)
 {
-    Reading reading;
-    if (read_group(thread, &reading))
-        for (int i = 0; i < staticprof_event_count; i++)
-            thread->events.last[i] = reading.values[i];
+    start_interval(thread);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     thread->events.busy = false;
 }
@@ -167,14 +172,15 @@ void staticprof_add_charge(Charge *to, const Charge *charge)
         ADD(to->sums[i], charge->sums[i]);
 }
 
-/* The median of empty intervals, which an interrupt among them does not move. */
+/* The median of empty intervals, which an interrupt among them does not move. It is taken at the
+ * start and at the end, and the lower kept, as a machine's speed wanders. */
 static void calibrate(Thread *thread)
 {
+    static bool calibrated;
     static uint64_t sorted[MOST_EVENTS][CALIBRATIONS];
-    open_group(thread);
     for (int n = 0; n < CALIBRATIONS; n++) {
         Charge interval;
-        staticprof_resume_events(thread);
+        start_interval(thread);
         if (!take_interval(thread, &interval))
             return;
         for (int i = 0; i < staticprof_event_count; i++) {
@@ -185,7 +191,9 @@ static void calibrate(Thread *thread)
         }
     }
     for (int i = 0; i < staticprof_event_count; i++)
-        probe_cost[i] = sorted[i][CALIBRATIONS / 2];
+        if (!calibrated || sorted[i][CALIBRATIONS / 2] < probe_cost[i])
+            probe_cost[i] = sorted[i][CALIBRATIONS / 2];
+    calibrated = true;
 }
 
 static const char *explain(int error_number)
@@ -235,8 +243,8 @@ void staticprof_start_events(void)
         const char *cause = choose(thread, event);
         if (!cause)
             continue;
-        staticprof_warn((const char *[]){"STATICPROF_EVENTS: ", event.name,
-                                         " is not counted: ", cause, NULL});
+        staticprof_warn(
+            (const char *[]){"STATICPROF_EVENTS: ", event.name, " is not counted: ", cause, NULL});
         staticprof_put(&unavailable, "{\"unavailable\":\"");
         staticprof_put(&unavailable, event.name);
         staticprof_put(&unavailable, "\",\"cause\":\"");
@@ -245,6 +253,7 @@ void staticprof_start_events(void)
     }
     if (staticprof_event_count) {
         close_group(thread);
+        open_group(thread);
         calibrate(thread);
     }
 }
@@ -261,6 +270,8 @@ void staticprof_put_charge(Text *text, const Charge *charge)
 
 void staticprof_put_events(Text *text)
 {
+    if (staticprof_own && staticprof_own->events.busy)
+        calibrate(staticprof_own);
     staticprof_put_bytes(text, unavailable.at, unavailable.size);
     text->lines += unavailable.lines;
     for (int i = 0; i < staticprof_event_count; i++) {

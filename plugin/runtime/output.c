@@ -97,8 +97,8 @@ void staticprof_write(const Text *text)
     errno = ENOMEM;
     if (text->failed || directory.failed || file.failed || temporary.failed ||
         !write_file(temporary.at, text))
-        staticprof_warn((const char *[]){file.at ? file.at : "the counts", ": cannot write: ",
-                                         strerror(errno),
+        staticprof_warn((const char *[]){file.at ? file.at : "the counts",
+                                         ": cannot write: ", strerror(errno),
                                          "; set STATICPROF_OUT to a writable directory", NULL});
     staticprof_release(&temporary);
 }

@@ -173,8 +173,8 @@ void staticprof_put_path(Text *text, uint64_t function, uint64_t path, size_t ca
     staticprof_put_field(text, ",\"of\":", function);
     if (call)
         staticprof_put_field(text, ",\"until\":", call - 1);
-    staticprof_put_field(text, count < 0 ? ",\"count\":-" : ",\"count\":",
-                         count < 0 ? -count : count);
+    staticprof_put_field(text,
+                         count < 0 ? ",\"count\":-" : ",\"count\":", count < 0 ? -count : count);
     if (charge)
         staticprof_put_charge(text, charge);
     staticprof_end_line(text, "}");
@@ -199,7 +199,7 @@ static bool was_used(const Frame *frame)
 static void put_frames(Text *text, Thread *thread)
 {
     for (Frame *frame = &thread->frames[1]; was_used(frame); frame++)
-    put_unfinished(text, frame, 1, NULL);
+        put_unfinished(text, frame, 1, NULL);
     for (size_t i = 0; thread == staticprof_own && i < thread->activation_count; i++) {
         const Activation *activation = &thread->activations[i];
         if (activation->top[-1].function == activation->function)
@@ -250,8 +250,7 @@ void staticprof_reset_paths(void)
     paths.dropped = pairs.dropped = depth.dropped = 0;
 
     for (Thread *thread = staticprof_threads; thread; thread = thread->next) {
-        for (Frame *frame = &thread->frames[1]; was_used(frame); frame++)
-        {
+        for (Frame *frame = &thread->frames[1]; was_used(frame); frame++) {
             if (thread != staticprof_own || frame >= __staticprof_thread.top)
                 frame->call = 0;
             else if (frame->call)
@@ -266,6 +265,6 @@ void staticprof_retire_frames(const Traced *first, const Traced *end)
 {
     for (Thread *thread = READ(staticprof_threads); thread; thread = thread->next)
         for (Frame *frame = &thread->frames[1]; was_used(frame); frame++)
-    if (frame->function >= first && frame->function < end)
-        abandon(frame);
+            if (frame->function >= first && frame->function < end)
+                abandon(frame);
 }

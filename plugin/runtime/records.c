@@ -44,7 +44,8 @@ void *staticprof_add_record(Table *table, Record **bucket, const Key *key)
 
 void *staticprof_next_record(const Table *table, const void *previous)
 {
-    size_t index = previous ? ((const char *)previous - table->records) / table->record_size + 1 : 0;
+    size_t index =
+        previous ? ((const char *)previous - table->records) / table->record_size + 1 : 0;
     for (; index < READ(table->used) && index < table->capacity; index++) {
         Record *record = (Record *)(table->records + index * table->record_size);
         if (__atomic_load_n(&record->key.owner, __ATOMIC_ACQUIRE))

@@ -51,6 +51,9 @@ bool staticprof_start_traces(void);
 size_t staticprof_tables_size(const Traced *functions);
 void staticprof_put_tables(Text *text, const Traced *functions, const uint64_t *tables);
 void staticprof_retire_functions(Traced *functions);
+/* Writing the counts stands between these two, so that its events are charged to nothing. */
+bool staticprof_pause_traces(void);
+void staticprof_resume_traces(void);
 void staticprof_put_traces(Text *text);
 void staticprof_reset_traces(void);
 

@@ -67,7 +67,8 @@ void staticprof_put_histogram(Text *text, const uint64_t *buckets)
     const char *opening = "[";
     staticprof_put(text, "[");
     for (int i = 0; i < BUCKETS - 1; i++) {
-        uint64_t least = i < EXACT_BUCKETS ? i : UINT64_C(1) << (i - EXACT_BUCKETS + EXACT_BITS);
+        uint64_t least =
+            i < EXACT_BUCKETS ? (uint64_t)i : UINT64_C(1) << (i - EXACT_BUCKETS + EXACT_BITS);
         if (!READ(buckets[i]))
             continue;
         staticprof_put_field(text, opening, least);
@@ -151,6 +152,16 @@ void staticprof_retire_functions(Traced *functions)
         if (copy)
             copy = stpcpy(copy, function->line) + 1;
     }
+}
+
+bool staticprof_pause_traces(void)
+{
+    return staticprof_own && staticprof_pause_events(staticprof_own);
+}
+
+void staticprof_resume_traces(void)
+{
+    staticprof_resume_events(staticprof_own);
 }
 
 void staticprof_put_traces(Text *text)

@@ -58,7 +58,7 @@ static inline void *table_find(Table *table, Key key)
         return NULL;
     uint64_t mixed = (uintptr_t)key.owner * UINT64_C(0xff51afd7ed558ccd) + key.numbers[0] +
                      key.numbers[1] * 0x1000193 + key.numbers[2] * UINT64_C(0x100000001b3);
-    Record **bucket = &table->buckets[mixed * SLOT_MULTIPLIER >> (64 - BUCKET_BITS)];
+    Record **bucket = &table->buckets[mixed * HASH_MULTIPLIER >> (64 - BUCKET_BITS)];
     for (Record *record = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); record; record = record->next)
         if (key_equal(&record->key, &key))
             return record;
@@ -94,7 +94,7 @@ void staticprof_put_histogram(Text *text, const uint64_t *buckets);
 
 static inline size_t bucket_of(uint64_t number)
 {
-    return number < EXACT_BUCKETS ? number : BUCKETS - 1 - __builtin_clzll(number);
+    return number < EXACT_BUCKETS ? number : (size_t)(BUCKETS - 1 - __builtin_clzll(number));
 }
 
 /* threads.c: when a thread ends, the next new one takes over its memory and its tree. */

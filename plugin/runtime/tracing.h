@@ -12,9 +12,9 @@
 
 /* A function with many paths has a hash table: pairs of a path's number plus 1, and its count.
  * Only a path that finds its pair taken by another goes to the runtime. */
-#define SLOT_BITS 11
-#define SLOT_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
-#define MOST_DIRECT_PATHS (2 << SLOT_BITS)
+#define PATH_SLOT_BITS 11
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+#define MOST_DIRECT_PATHS (2 << PATH_SLOT_BITS)
 
 /* Each function has one of these. Its tables follow those of the function before it. */
 typedef struct {

@@ -92,6 +92,7 @@ static size_t counters_size(const UnitState *unit)
 
 static void write_counts(void)
 {
+    bool paused = staticprof_pause_traces();
     Text text = {.lines = unloaded.lines, .failed = unloaded.failed};
     staticprof_put(&text, "{\"format\":\"staticprof-counts\",\"version\":1,\"forked\":");
     staticprof_put(&text, forked ? "true}\n" : "false}\n");
@@ -106,6 +107,8 @@ static void write_counts(void)
     staticprof_end_line(&text, "}");
     staticprof_write(&text);
     staticprof_release(&text);
+    if (paused)
+        staticprof_resume_traces();
 }
 
 void staticprof_dump(void)

@@ -1,0 +1,162 @@
+#include "view/contexts.h"
+
+#include "view/terminal.h"
+
+#include <limits.h>
+#include <math.h>
+
+#define NAME_WIDTH 72
+#define DEEPEST_INDENT 32
+
+Contexts contexts_chosen(Arena *arena, const Program *program, const ContextOptions *options)
+{
+    bool counted = program_has_contexts(program);
+    ContextRequest request = {
+        .budget = options->top ? options->top
+                  : counted    ? INT_MAX
+                               : ALL_CONTEXTS,
+        .wanted = options->function ? routines_matching(arena, program, options->function) : NULL,
+        .event = options->event,
+    };
+    return counted ? contexts_measure(arena, program, &request)
+                   : contexts_estimate(arena, program, &request);
+}
+
+const char *context_name(const Program *program, const Context *context)
+{
+    return context->routine == OTHER ? "other" : program->routines.at[context->routine].fn->name;
+}
+
+static double total_of(const Contexts *contexts)
+{
+    double total = 0;
+    for (int i = 0; i < contexts->count; i++)
+        total += contexts->at[i].self;
+    return total;
+}
+
+static json_t *context_row(const Program *program, const Context *context, double total)
+{
+    bool other = context->routine == OTHER;
+    json_t *row = json_pack(
+        "{so sf sf sf sf sb sb}", "symbol",
+        json_text(other ? NULL : program->routines.at[context->routine].fn->symbol), "count",
+        context->count, "cost", context->self, "self", fmin(context->self / fmax(total, 1e-300), 1),
+        "inclusive", fmin(context->inclusive / fmax(total, 1e-300), 1), "other", other, "recursive",
+        context->recursive);
+    if (context->depths.count)
+        json_object_update_new(row, json_pack("{sf so}", "deepest", context->deepest, "depths",
+                                              histogram_json(&context->depths)));
+    row_set_events(row, program, &context->events);
+    return row;
+}
+
+static json_t *header(const Program *program, const ContextOptions *options, double total)
+{
+    json_t *result =
+        traces_header(program, "staticprof-contexts", program_has_contexts(program), false);
+    json_object_update_new(result, json_pack("{ss sf}", "unit",
+                                             options->event < 0
+                                                 ? "instructions"
+                                                 : program->traces->events.at[options->event].name,
+                                             "total", total));
+    return result;
+}
+
+static bool is_wanted(const Program *program, const Context *context, const char *pattern)
+{
+    return context->routine == OTHER
+               ? !pattern
+               : function_matches(program->routines.at[context->routine].fn, pattern);
+}
+
+json_t *contexts_make(const Program *program, const ContextOptions *options)
+{
+    Arena arena = {0};
+    Contexts contexts = contexts_chosen(&arena, program, options);
+    double total = total_of(&contexts);
+    json_t *rows = json_array(), *stack = json_array();
+    for (const Context *context = contexts.at; context < contexts.at + contexts.count; context++) {
+        while (json_array_size(stack) > (size_t)context->depth)
+            json_array_remove(stack, json_array_size(stack) - 1);
+        json_array_append_new(stack, json_text(context_name(program, context)));
+        if (!is_wanted(program, context, options->function))
+            continue;
+        json_t *row = json_pack("{so}", "stack", json_copy(stack));
+        json_object_update_new(row, context_row(program, context, total));
+        json_array_append_new(rows, row);
+    }
+    json_decref(stack);
+    json_t *result = header(program, options, total);
+    json_object_set_new(result, "contexts", rows);
+    arena_free(&arena);
+    return result;
+}
+
+static const char *indented(Arena *arena, const Program *program, const Context *context)
+{
+    const char *name =
+        printable(arena, short_name(arena, context_name(program, context), NAME_WIDTH));
+    const char *note = context->deepest > 0
+                           ? arena_printf(arena, " [recursive, to depth %.0f]", context->deepest)
+                       : context->recursive ? " [recursive]"
+                                            : "";
+    return context->depth <= DEEPEST_INDENT
+               ? arena_printf(arena, "%*s%s%s", 2 * context->depth, "", name, note)
+               : arena_printf(arena, "%*s(%d) %s%s", 2 * DEEPEST_INDENT, "", context->depth, name,
+                              note);
+}
+
+static void write_depths(FILE *out, const json_t *rows)
+{
+    static const Column columns[] = {
+        {"deepest", "deepest", CELL_COUNT},
+        {"name", "function", CELL_NAME},
+        {"text", "depth: recursive calls", CELL_TEXT},
+        {0},
+    };
+    if (json_array_size(rows)) {
+        fputs("\nThe depths that recursion reached\n", out);
+        table_write(out, columns, rows);
+    }
+}
+
+void contexts_write(FILE *out, const Program *program, const ContextOptions *options)
+{
+    static const Column columns[] = {
+        {"inclusive", "inclusive", CELL_SHARE},
+        {"self", "self", CELL_SHARE},
+        {"count", "calls", CELL_COUNT},
+        {"context", "context", CELL_TEXT},
+        {0},
+    };
+    Arena arena = {0};
+    Contexts contexts = contexts_chosen(&arena, program, options);
+    double total = total_of(&contexts);
+    json_t *result = header(program, options, total), *rows = json_array(), *deep = json_array();
+    for (const Context *context = contexts.at; context < contexts.at + contexts.count; context++) {
+        bool is_leaf =
+            context + 1 == contexts.at + contexts.count || context[1].depth <= context->depth;
+        if (options->function && context->routine == OTHER && is_leaf)
+            continue;
+        json_t *row = context_row(program, context, total);
+        json_object_set_new(row, "context", json_text(indented(&arena, program, context)));
+        json_array_append_new(rows, row);
+        if (context->depths.count)
+            json_array_append_new(
+                deep, json_pack("{sf so ss}", "deepest", context->deepest, "name",
+                                json_text(context_name(program, context)), "text",
+                                histogram_text(&arena, json_object_get(row, "depths"))));
+    }
+    fprintf(out, "%s %s, %s\n\n", format_count(&arena, total), row_text(&arena, result, "unit"),
+            traces_origin(&arena, program, result));
+    if (json_array_size(rows))
+        events_table_write(out, result, columns, rows);
+    else
+        fputs("No contexts.\n", out);
+    write_depths(out, deep);
+    json_decref(deep);
+    json_decref(rows);
+    json_decref(result);
+    arena_free(&arena);
+}

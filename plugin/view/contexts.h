@@ -1,0 +1,24 @@
+/* The calling context tree, as text and as JSON. */
+#pragma once
+
+#include "paths/contexts.h"
+#include "view/traces.h"
+
+/* What "all" means for estimated contexts, which may be without number. */
+#define ALL_CONTEXTS 5000
+
+typedef struct {
+    const char *function; /* a glob, or NULL */
+    int top;              /* the budget; 0 for all */
+    int event;            /* to weigh by, or -1 for work */
+} ContextOptions;
+
+/* Those that were counted, or else those that the profile implies. */
+Contexts contexts_chosen(Arena *arena, const Program *program, const ContextOptions *options);
+
+const char *context_name(const Program *program, const Context *context);
+
+/* The result as --json gives it. */
+json_t *contexts_make(const Program *program, const ContextOptions *options);
+
+void contexts_write(FILE *out, const Program *program, const ContextOptions *options);
