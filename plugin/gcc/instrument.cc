@@ -33,23 +33,48 @@ struct Job {
     const char *plan;
 };
 
-bool can_instrument(tree decl)
+/* Without its forced tail calls, an interpreter would overflow its stack. */
+bool can_instrument(cgraph_node *node)
 {
-    return !lookup_attribute("naked", DECL_ATTRIBUTES(decl)) &&
-           !lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl));
+    tree decl = node->decl;
+    if (lookup_attribute("naked", DECL_ATTRIBUTES(decl)) ||
+        lookup_attribute("no_profile_instrument_function", DECL_ATTRIBUTES(decl)))
+        return false;
+    for (cgraph_edge *list : {node->callees, node->indirect_calls}) {
+        for (cgraph_edge *call = list; call; call = call->next_callee) {
+            if (call->call_stmt && gimple_call_must_tail_p(call->call_stmt)) {
+                inform(
+                    DECL_SOURCE_LOCATION(decl),
+                    "staticprof: %qD is not counted, as no counter can follow a %<musttail%> call",
+                    decl);
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* Returns the function's line for the runtime. */
-const char *plan_counters(Arena *arena, Job &job, const bool *returning, int *total)
+const char *counters_line(Arena *arena, const Job &job, int *total)
 {
-    job.wiring = counters_wire(arena, job.routine->fn);
-    job.plan = counters_plan(arena, job.routine, &job.wiring, returning);
     int count = 0;
     for (const char *letter = job.plan; *letter; letter++)
         count += *letter == PLAN_COUNTED;
     *total += count;
     return arena_printf(arena, "%d%s\n", count,
                         counts_function_text(arena, job.identity, job.plan));
+}
+
+/* The plan leaves them out if they do nothing, so that GCC can still delete them. */
+bool follows_handlers(const Job &job)
+{
+    for (int w = 0; job.plan[w]; w++) {
+        Wire wire = job.wiring.wires.at[w];
+        if (wire.kind == WIRE_EDGE && job.routine->fn->kinds[wire.index] == KIND_EH &&
+            job.plan[w] != PLAN_ZERO)
+            return true;
+    }
+    return false;
 }
 
 void place_counter(const Job &job, Wire wire, gimple_seq code)
@@ -101,14 +126,20 @@ void instrument_function(Instrumenter &in, const Job &job)
         watch_call(in, job, c);
 }
 
-/* A function that counts is no longer const or pure, and neither are the calls of it. */
+/* A function that counts is no longer const or pure, and neither are the calls of it. In C, a call
+ * has the attribute in its own type too. */
 void update_calls(const Job &job)
 {
     const Function *fn = job.routine->fn;
     for (int c = 0; c < fn->call_count; c++) {
+        if (!(fn->nodes[fn->calls[c]].flags & NODE_PURE))
+            continue;
         gcall *call = as_a<gcall *>(job.origin->statements[fn->calls[c]]);
-        if (fn->nodes[fn->calls[c]].flags & NODE_PURE)
-            update_stmt(call);
+        tree type = gimple_call_fntype(call);
+        if (job.routine->callees[c] >= 0)
+            gimple_call_set_fntype(call,
+                                   build_qualified_type(type, TYPE_QUALS(type) & ~TYPE_QUAL_CONST));
+        update_stmt(call);
     }
 }
 
@@ -189,15 +220,18 @@ void instrument_unit(Arena *arena, const Program *program, const Origin *origins
         Job job = {};
         job.routine = &program->routines.at[r];
         job.origin = &origins[job.routine->fn - unit->functions.at];
-        if (!can_instrument(job.origin->node->decl))
+        if (!can_instrument(job.origin->node))
             continue;
         job.identity = identity_of(arena, unit, job.routine->fn);
-        job.plan = "";
-        if (edges)
-            PUSH(arena, lines, plan_counters(arena, job, returning, &total));
+        job.wiring = counters_wire(arena, job.routine->fn);
+        job.plan = counters_plan(arena, job.routine, &job.wiring, returning);
         if (tracer.paths || tracer.contexts)
-            trace_plan(tracer, job.routine, job.origin,
+            trace_plan(tracer, job.routine, job.origin, follows_handlers(job),
                        counts_traced_text(arena, job.identity, !edges));
+        if (edges)
+            PUSH(arena, lines, counters_line(arena, job, &total));
+        else
+            job.plan = "";
         PUSH(arena, jobs, job);
         add_callees(arena, callees, job);
         job.origin->node->set_const_flag(false, false);

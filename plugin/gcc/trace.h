@@ -15,6 +15,7 @@ struct TraceJob {
     const Origin *origin;
     const char *line; /* for the counts file */
     int index;        /* among the unit's */
+    bool *idle;       /* by block: it is a handler that gets no probes */
     PathPlan plan;
     NumberedLoops loops;
     size_t paths, slots; /* as in Traced */
@@ -37,7 +38,8 @@ struct Tracer {
 };
 
 /* The steps, in order: plan each function, declare the data, change each function, and register. */
-void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, const char *line);
+void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, bool follows_handlers,
+                const char *line);
 void trace_declare(Tracer &tracer);
 void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branches);
 tree trace_registration(const Tracer &tracer, tree state);

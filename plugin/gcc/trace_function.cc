@@ -328,7 +328,7 @@ void probe_block(const Prober &p, int block)
         emit_before(p.job.origin->statements[jump - fn->nodes], code.statements);
     }
     FOR_OUT (e, &fn->cfg, block) {
-        if (p.job.origin->edges[e]->flags & EDGE_ABNORMAL)
+        if ((p.job.origin->edges[e]->flags & EDGE_ABNORMAL) || p.job.idle[edge_target(fn, e)])
             continue;
         Code code = edge_code(p, e);
         if (p.unit.paths && is_jump_target(p, edge_target(fn, e)))
@@ -395,7 +395,8 @@ void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branche
     for (int c = 0; c < fn->call_count; c++)
         probe_call(p, c);
     for (int b = 0; b < fn->cfg.node_count; b++)
-        probe_block(p, b);
+        if (!job.idle[b])
+            probe_block(p, b);
     for (int b = 0; b < fn->cfg.node_count; b++) {
         probe_jumps(p, b);
         probe_landing(p, b);

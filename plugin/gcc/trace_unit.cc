@@ -10,12 +10,28 @@ extern "C" {
 #include "runtime/tracing.h"
 }
 
-void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, const char *line)
+static bool *find_handlers(Arena *arena, const Function *fn)
+{
+    bool *keep = NEW(arena, bool, fn->cfg.edge_count);
+    for (int e = 0; e < fn->cfg.edge_count; e++)
+        keep[e] = fn->kinds[e] != KIND_EH;
+    Graph graph = graph_filter(arena, &fn->cfg, keep);
+    const int *reached = graph_search(arena, &graph).pre;
+    bool *handlers = NEW(arena, bool, fn->cfg.node_count);
+    for (int b = 0; b < fn->cfg.node_count; b++)
+        handlers[b] = reached[b] < 0;
+    return handlers;
+}
+
+void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, bool follows_handlers,
+                const char *line)
 {
     TraceJob job = {};
     job.routine = routine;
     job.origin = origin;
     job.line = line;
+    job.idle = follows_handlers ? NEW(tracer.arena, bool, routine->fn->cfg.node_count)
+                                : find_handlers(tracer.arena, routine->fn);
     job.index = tracer.jobs.count;
     job.first_word = tracer.words;
     if (tracer.paths) {

@@ -44,6 +44,8 @@ static json_t *context_row(const Program *program, const Context *context, doubl
         context->count, "cost", context->self, "self", fmin(context->self / fmax(total, 1e-300), 1),
         "inclusive", fmin(context->inclusive / fmax(total, 1e-300), 1), "other", other, "recursive",
         context->recursive);
+    if (!other)
+        json_object_set_new(row, "function_id", json_integer(context->routine));
     if (context->depths.count)
         json_object_update_new(row, json_pack("{sf so}", "deepest", context->deepest, "depths",
                                               histogram_json(&context->depths)));

@@ -78,8 +78,8 @@ static void find_totals(Lister *in)
 static json_t *function_row(Arena *arena, const Program *program, int r, Location place)
 {
     const Routine *routine = &program->routines.at[r];
-    return json_pack("{so so so si}", "function", json_text(routine->fn->name), "symbol",
-                     json_text(routine->fn->symbol), "file",
+    return json_pack("{so si so so si}", "function", json_text(routine->fn->name), "function_id", r,
+                     "symbol", json_text(routine->fn->symbol), "file",
                      json_path(display_path(arena, program, routine, place.file)), "line",
                      place.line);
 }

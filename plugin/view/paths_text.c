@@ -17,7 +17,8 @@ static const char *label_of(Arena *arena, const json_t *row)
 {
     const json_t *id = json_object_get(row, "id");
     return json_is_null(id)
-               ? name_of(arena, row)
+               ? arena_printf(arena, "%s, call %.0f", name_of(arena, row),
+                              row_number(row, "call") + 1)
                : arena_printf(arena, "%s #%lld", name_of(arena, row), json_integer_value(id));
 }
 
