@@ -24,16 +24,23 @@ CallSites routine_call_sites(Arena *arena, const Program *program, const Costs *
         const Node *call = &fn->nodes[fn->calls[c]];
         const char *symbol = call_symbol(fn, call);
         Location place = call->line ? node_location(fn, call) : branch_location(fn, call->block);
-        if (a == end || arcs[a].call != c || (symbol && caller->callees[c] < 0))
-            PUSH(arena, sites,
-                 (CallSite){call->block, place, caller->callees[c],
-                            symbol ? program_symbol_name(program, caller->unit, symbol) : NULL,
-                            caller->invocations * caller->profile.call[c], 0});
-        for (; a < end && arcs[a].call == c; a++)
+        double runs = caller->invocations * caller->profile.call[c], left = runs;
+        bool has_arc = a < end && arcs[a].call == c;
+        for (; a < end && arcs[a].call == c; a++) {
             PUSH(arena, sites,
                  (CallSite){call->block, place, arcs[a].callee,
                             program->routines.at[arcs[a].callee].fn->name, arcs[a].count,
-                            costs->arc[a]});
+                            costs->arc[a], costs->system[a]});
+            left -= symbol ? 0 : arcs[a].count;
+        }
+        /* An estimate's arcs can fall short of its calls by damping alone. */
+        bool has_rest =
+            symbol ? caller->callees[c] < 0 : left > 0.5 + 1e-9 * runs && !caller->damped;
+        if (!has_arc || has_rest)
+            PUSH(arena, sites,
+                 (CallSite){call->block, place, caller->callees[c],
+                            symbol ? program_symbol_name(program, caller->unit, symbol) : NULL,
+                            left, 0, 0});
     }
     return sites;
 }

@@ -10,7 +10,8 @@ typedef struct {
     int callee;       /* a routine, or -1 for a function that has no unit */
     const char *name; /* the callee's; NULL for an indirect call with no known target */
     double count;
-    double work; /* instructions in the callee and below it */
+    double work;   /* instructions in the callee and below it */
+    double system; /* those of them in system headers, short of calls back out */
 } CallSite;
 
 typedef VECTOR(CallSite) CallSites;

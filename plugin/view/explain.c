@@ -50,13 +50,15 @@ static void write_branch(Arena *arena, FILE *out, const json_t *branch, const Es
         guessed += json_is_null(json_object_get(json_array_get(ways, i), "fact"));
     }
 
-    const char *first = row_text(arena, json_array_get(ways, 0), "label");
+    double before = 0.5;
     for (size_t i = 0; i < json_array_size(reasons); i++) {
         const json_t *reason = json_array_get(reasons, i);
-        fprintf(out, "           %-14s for %-5s  %s now %-6s  %s\n",
-                row_text(arena, reason, "name"), row_text(arena, reason, "favours"), first,
-                format_share(arena, row_number(reason, "probability")),
+        double after = row_number(reason, "probability");
+        fprintf(out, "           %-11s votes %-5s  %6s -> %6s  %s\n",
+                row_text(arena, reason, "name"), row_text(arena, reason, "favours"),
+                format_share(arena, before), format_share(arena, after),
                 row_text(arena, reason, "text"));
+        before = after;
     }
     if (estimator->kind == ESTIMATOR_HEURISTIC && guessed > 1 && !json_array_size(reasons) &&
         json_array_size(ways) == 2)

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const char *name, *description;
     const char *options[2]; /* which of scale, by, graph, linker and top it takes */
+    const char *needs[2];   /* an option that it cannot do without, and how to give it */
     bool labelled;          /* --counts adds labels to the estimate, and does not replace it */
     /* A format has one of these: it is a stream, or it makes its own files. */
     void (*write)(FILE *out, const ExportRequest *request);

@@ -39,7 +39,8 @@ static int file_number(const PageData *data, const Routine *routine, const char 
 static json_t *hot_spots(const PageData *data, int p, ReportKind by, const char *key)
 {
     json_t *report =
-        report_make(data->page->profiles[p], &(ReportOptions){by, data->page->function, HOT_SPOTS});
+        report_make(data->page->profiles[p],
+                    &(ReportOptions){.by = by, .function = data->page->function, .top = HOT_SPOTS});
     json_t *rows = json_incref(json_object_get(report, key));
     json_decref(report);
     return rows;

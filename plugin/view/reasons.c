@@ -45,7 +45,7 @@ static const char *clue_text(Arena *arena, const Clue *clue, const char *const s
     }
     int side = text_find(clue->group, (const char *[]){"this", "other"}, 2);
     return arena_printf(arena, "%s%s %s = %.3g", side < 0 ? clue->group : sides[side],
-                        side < 0 ? "" : " side", clue->name, clue->value);
+                        side < 0 ? "" : " side", clue->name, clue_number(clue));
 }
 
 /* The strongest clues, then all the others as one. */
@@ -54,7 +54,7 @@ static void add_clues(json_t *reasons, const Scene *scene, int block, const Mode
     Arena arena = {0};
     Prediction prediction = learned_predict(&arena, scene, model, block);
     const Clues *clues = &prediction.clues;
-    const double *credit = head_credit(&arena, &model->heads[prediction.head], clues);
+    const double *credit = head_credit(&arena, &model->heads[HEAD_BRANCH], clues);
     double *strength = NEW(&arena, double, clues->list.count);
     for (int i = 0; i < clues->list.count; i++)
         strength[i] = fabs(credit[i]);
@@ -67,10 +67,14 @@ static void add_clues(json_t *reasons, const Scene *scene, int block, const Mode
         add_reason(reasons, "feature", clue_text(&arena, &clues->list.at[order[i]], sides),
                    sides[credit[order[i]] < 0], logistic(sign * log_odds));
     }
-    add_reason(reasons, "the rest",
-               prediction.head == HEAD_STAY ? "the other features, and a typical trip count"
-                                            : "the other features",
-               sides[prediction.log_odds < log_odds], logistic(sign * prediction.log_odds));
+    double guessed = prediction.log_odds - prediction.lengthening;
+    add_reason(reasons, "the rest", "the other features", sides[guessed < log_odds],
+               logistic(sign * guessed));
+    if (prediction.lengthening > 0)
+        add_reason(reasons, "trip count",
+                   arena_printf(&arena, "such loops pass this test about %s times",
+                                format_count(&arena, exp(prediction.log_odds))),
+                   sides[0], logistic(sign * prediction.log_odds));
     arena_free(&arena);
 }
 

@@ -5,7 +5,7 @@
 #include "base/heap.h"
 #include "base/text.h"
 #include "estimate/shape.h"
-#include "ir/features.h"
+#include "view/calls.h"
 #include "view/lines.h"
 #include "view/terminal.h"
 
@@ -29,27 +29,35 @@ typedef struct {
     const Program *program;
     Costs costs;
     VECTOR(Item) items;
-    Map lines;        /* from path and line to item */
-    int arc, arc_end; /* those of the current routine */
+    bool own;        /* system headers' work goes to their callers */
+    Map lines;       /* from path and line to item */
+    CallSites calls; /* those of the current routine */
 } Collector;
+
+/* What a call adds to the self cost of the place that makes it. */
+static double folded_work(const Collector *in, const CallSite *call)
+{
+    return in->own ? call->system : 0;
+}
+
+static bool is_folded(const Collector *in, int routine)
+{
+    return in->own && routine >= 0 && in->program->routines.at[routine].fn->flags & FN_SYSTEM;
+}
 
 static void collect_function(Collector *in, int r)
 {
     const Routine *routine = &in->program->routines.at[r];
-    PUSH(in->arena, in->items,
-         (Item){
-             .routine = r,
-             .place = {routine->fn->files[0], routine->fn->line},
-             .count = routine->invocations,
-             .self = in->costs.self[r],
-             .inclusive = in->costs.inclusive[r],
-         });
-}
-
-static const Node *arc_call(const Program *program, int arc)
-{
-    const Function *fn = program->routines.at[program->arcs.at[arc].caller].fn;
-    return &fn->nodes[fn->calls[program->arcs.at[arc].call]];
+    Item item = {
+        .routine = r,
+        .place = {routine->fn->files[0], routine->fn->line},
+        .count = routine->invocations,
+        .self = in->costs.self[r],
+        .inclusive = in->costs.inclusive[r],
+    };
+    for (int i = 0; i < in->calls.count; i++)
+        item.self += folded_work(in, &in->calls.at[i]);
+    PUSH(in->arena, in->items, item);
 }
 
 /* A loop's self cost leaves out its inner loops and its callees. */
@@ -63,11 +71,14 @@ static void collect_loops(Collector *in, int r)
     Item *items = NEW(&scratch, Item, loops->count);
     for (int b = 0; b < fn->cfg.node_count; b++)
         if (loops->of[b] >= 0)
-            items[loops->of[b]].self += routine->invocations * routine->profile.block[b] *
-                                        block_features(fn, b).count[FEATURE_INSTRUCTIONS];
-    for (int a = in->arc; a < in->arc_end; a++)
-        if (loops->of[arc_call(in->program, a)->block] >= 0)
-            items[loops->of[arc_call(in->program, a)->block]].inclusive += in->costs.arc[a];
+            items[loops->of[b]].self +=
+                routine->invocations * routine->profile.block[b] * block_work(routine, b);
+    for (const CallSite *call = in->calls.at; call < in->calls.at + in->calls.count; call++) {
+        if (loops->of[call->block] >= 0) {
+            items[loops->of[call->block]].self += folded_work(in, call);
+            items[loops->of[call->block]].inclusive += call->work - folded_work(in, call);
+        }
+    }
 
     for (int l = 0; l < loops->count; l++) {
         Item *item = &items[l];
@@ -103,11 +114,6 @@ static Item *line_item(Collector *in, int r, Location place)
     return &in->items.at[*slot];
 }
 
-static Location call_location(const Function *fn, const Node *call)
-{
-    return call->line ? node_location(fn, call) : branch_location(fn, call->block);
-}
-
 static void collect_lines(Collector *in, int r)
 {
     const Routine *routine = &in->program->routines.at[r];
@@ -119,37 +125,28 @@ static void collect_lines(Collector *in, int r)
         item->self += routine->invocations * line->work;
         item->inclusive += routine->invocations * line->work;
     }
-    for (int a = in->arc; a < in->arc_end; a++)
-        line_item(in, r, call_location(routine->fn, arc_call(in->program, a)))->inclusive +=
-            in->costs.arc[a];
+    for (const CallSite *call = in->calls.at; call < in->calls.at + in->calls.count; call++) {
+        Item *item = line_item(in, r, call->place);
+        item->self += folded_work(in, call);
+        item->inclusive += call->work;
+    }
     arena_free(&scratch);
 }
 
 static void collect_calls(Collector *in, int r)
 {
-    const Program *program = in->program;
-    const Routine *routine = &program->routines.at[r];
-    const Function *fn = routine->fn;
-    for (int c = 0, a = in->arc; c < fn->call_count; c++) {
-        const Node *call = &fn->nodes[fn->calls[c]];
-        const char *symbol = call_symbol(fn, call);
-        Item item = {.routine = r, .place = call_location(fn, call)};
-        bool has_arc = a < in->arc_end && program->arcs.at[a].call == c;
-        if (!has_arc || (symbol && routine->callees[c] < 0)) {
-            item.count = routine->invocations * routine->profile.call[c];
-            item.callee = symbol ? program_symbol_name(program, routine->unit, symbol) : NULL;
-            PUSH(in->arena, in->items, item);
-        }
-        for (; a < in->arc_end && program->arcs.at[a].call == c; a++) {
-            const Arc *arc = &program->arcs.at[a];
-            const Routine *callee = &program->routines.at[arc->callee];
-            item.count = arc->count;
-            item.self =
-                arc->count * in->costs.self[arc->callee] / fmax(callee->invocations, 1e-300);
-            item.inclusive = in->costs.arc[a];
-            item.callee = callee->fn->name;
-            PUSH(in->arena, in->items, item);
-        }
+    for (const CallSite *call = in->calls.at; call < in->calls.at + in->calls.count; call++) {
+        Item item = {.routine = r,
+                     .place = call->place,
+                     .count = call->count,
+                     .inclusive = call->work,
+                     .callee = call->name};
+        if (is_folded(in, call->callee))
+            item.self = call->system;
+        else if (call->callee >= 0 && call->count > 0)
+            item.self = in->costs.self[call->callee] * call->count /
+                        fmax(in->program->routines.at[call->callee].invocations, call->count);
+        PUSH(in->arena, in->items, item);
     }
 }
 
@@ -226,11 +223,14 @@ json_t *report_make(const Program *program, const ReportOptions *options)
 {
     Arena arena = {0};
     Collector in = {.arena = &arena, .program = program, .costs = calls_costs(&arena, program)};
-    for (int r = 0; r < program->routines.count; r++, in.arc = in.arc_end) {
-        while (in.arc_end < program->arcs.count && program->arcs.at[in.arc_end].caller == r)
-            in.arc_end++;
-        if (function_matches(program->routines.at[r].fn, options->function))
-            reports[options->by].collect(&in, r);
+    in.own = options->own;
+    for (int r = 0; r < program->routines.count; r++) {
+        if (is_folded(&in, r) || !function_matches(program->routines.at[r].fn, options->function))
+            continue;
+        Arena scratch = {0};
+        in.calls = routine_call_sites(&scratch, program, &in.costs, r);
+        reports[options->by].collect(&in, r);
+        arena_free(&scratch);
     }
 
     /* Among rows that cost nothing, those that run come first. */
@@ -273,6 +273,20 @@ static void write_legend(FILE *out, const json_t *rows)
     }
 }
 
+static void suggest_own(Arena *arena, FILE *out, const Program *program)
+{
+    double all = 0, system = 0;
+    for (const Routine *routine = program->routines.at;
+         routine < program->routines.at + program->routines.count; routine++) {
+        double work = routine->invocations * routine_work(routine);
+        all += work;
+        system += routine->fn->flags & FN_SYSTEM ? work : 0;
+    }
+    if (system > all / 4)
+        fprintf(out, "%s of the work is in system headers; --own charges it to their callers\n",
+                format_share(arena, system / all));
+}
+
 void report_write(FILE *out, const Program *program, const ReportOptions *options)
 {
     Arena arena = {0};
@@ -294,6 +308,8 @@ void report_write(FILE *out, const Program *program, const ReportOptions *option
     if (omitted)
         fprintf(out, "... and %s more (--top 0 shows all)\n", format_count(&arena, omitted));
     write_legend(out, rows);
+    if (!options->own)
+        suggest_own(&arena, out, program);
     json_decref(report);
     arena_free(&arena);
 }

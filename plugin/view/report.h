@@ -18,6 +18,7 @@ typedef struct {
     ReportKind by;
     const char *function; /* a glob, or NULL */
     int top;              /* 0 for all */
+    bool own;             /* charges the functions of system headers to their callers */
 } ReportOptions;
 
 /* The report as --json gives it. */

@@ -11,7 +11,7 @@ from learn.heads import Head
 
 MAGIC = b"staticprof-model"
 VERSION = 1
-RECURSION_GAIN = 0.9
+RECURSION_GAIN = 0.6
 
 
 def pack_tree(tree: dict[str, Any]) -> list[bytes]:

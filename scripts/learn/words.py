@@ -11,7 +11,7 @@ import numpy as np
 
 from learn.samples import Floats, Ints
 
-SHRINKAGE = 1.5  # in groups
+SHRINKAGE = 3.0  # in groups
 LEAST_GROUPS = 2
 
 

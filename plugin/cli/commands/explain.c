@@ -39,7 +39,7 @@ const Command explain_command = {
     .description =
         "Shows each branch of FUNCTION, a name or a glob: its runs for one call, the probability\n"
         "of each way, and the fact, the votes or the features that decided it. Each reason moves\n"
-        "the probability on from the one before, starting at 50%.\n\n" INPUT_HELP,
+        "the probability of the true side, which starts at 50%.\n\n" INPUT_HELP,
     .options = (const Option[]){PROFILE_OPTIONS, OPTION_JSON, OPTION_OUTPUT, {0}},
     .run = run,
 };

@@ -89,6 +89,9 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (!reject_foreign_options(arguments, format, error) ||
         !read_request(arguments, &request, error) || !read_factor(arguments, &factor, error))
         return STATUS_BAD_USAGE;
+    const char *needed = format->needs[0] ? argument_text(arguments, format->needs[0]) : "none";
+    if (!needed || !*needed)
+        return USAGE(error, "--format %s needs %s", format->name, format->needs[1]);
 
     Program program, *measured = NULL;
     Status status = format->labelled ? load_both(arena, arguments, &program, &measured, error)

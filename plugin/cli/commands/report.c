@@ -41,7 +41,7 @@ static bool holds_other_data(const char *path)
 
 static Status run_html(Arena *arena, const Arguments *arguments, const char *path, Error *error)
 {
-    static const char *const for_text[] = {"by", "json", "output"};
+    static const char *const for_text[] = {"by", "own", "json", "output"};
     for (int i = 0; i < LENGTH(for_text); i++)
         if (argument_text(arguments, for_text[i]))
             return USAGE(error, "--html FILE takes no --%s", for_text[i]);
@@ -89,6 +89,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     ReportOptions options = {
         .function = argument_text(arguments, "function"),
         .top = json ? 0 : DEFAULT_TOP,
+        .own = argument_text(arguments, "own"),
     };
     if (!argument_choice(arguments, "by", report_kinds, BY_COUNT, &by, error) ||
         !argument_count(arguments, "top", &options.top, error))
@@ -122,6 +123,8 @@ const Command report_command = {
         (const Option[]){
             {"by", "KIND", "function (the default), loop, line or call"},
             {"top", "N", "show N rows, or all if 0 (default: 20, or all with --json or --html)"},
+            {"own", NULL,
+             "charge the functions of system headers, such as std::, to their callers"},
             {"html", "FILE", "write a page to explore; --counts stand beside the estimate"},
             {"sources", "DIR", "where --html finds sources that have moved since the build"},
             OPTION_FUNCTION,

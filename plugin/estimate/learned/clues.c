@@ -32,8 +32,10 @@ void clue(Clues *clues, const char *name, double value)
 
 void clue_size(Clues *clues, const char *name, double value)
 {
-    if (value != 0)
-        clue(clues, name, copysign(log2(1 + fmin(fabs(value), 1e30)), value));
+    if (value == 0)
+        return;
+    clue(clues, name, copysign(log2(1 + fmin(fabs(value), 1e30)), value));
+    clues->list.at[clues->list.count - 1].is_size = true;
 }
 
 static void add_word(Clues *clues, const char *bag, const char *setting, const char *word,
@@ -43,7 +45,7 @@ static void add_word(Clues *clues, const char *bag, const char *setting, const c
     for (int i = 0; i < length; i++)
         hash = hash_number(hash, (unsigned char)word[i] + (is_upper(word[i]) ? 'a' - 'A' : 0));
     PUSH(clues->arena, clues->list,
-         (Clue){"words", bag, word, length, (uint32_t)hash, clues->sign});
+         (Clue){"words", bag, word, length, (uint32_t)hash, clues->sign, false});
 }
 
 void clue_word(Clues *clues, const char *bag, const char *setting, const char *word)
@@ -77,4 +79,9 @@ const char *clue_column(Arena *arena, const Clue *clue)
     column[group] = '.';
     memcpy(column + group + 1, clue->name, name + 1);
     return column;
+}
+
+double clue_number(const Clue *clue)
+{
+    return clue->is_size ? copysign(exp2(fabsf(clue->value)) - 1, clue->value) : clue->value;
 }

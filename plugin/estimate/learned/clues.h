@@ -14,6 +14,7 @@ typedef struct {
     int length;       /* of the word */
     uint32_t hash;    /* of the bag, the word and its setting */
     float value;      /* for a word, 1 or -1: which side it speaks of */
+    bool is_size;     /* the value is on the scale of clue_size */
 } Clue;
 
 typedef struct {
@@ -39,3 +40,6 @@ void clue_words(Clues *clues, const char *bag, const char *setting, const char *
 
 /* GROUP.NAME for a number, and words.NAME for a word. */
 const char *clue_column(Arena *arena, const Clue *clue);
+
+/* The number as it was given. */
+double clue_number(const Clue *clue);

@@ -1,13 +1,14 @@
 /* The mean probability of staying in a loop is ruled by the loops that hardly run, so it would make
- * every loop short. Where the branch model says that a loop goes on, a second model, fitted to
- * the logarithm of trip counts, says for how long. */
+ * every loop short. A second model, fitted to the logarithm of trip counts, says how long a loop is
+ * if it runs. It has the more say, the surer the branch model is that this one does. */
 #include "estimate/learned/predict.h"
 
 #include "estimate/learned/trees.h"
 
 #include <math.h>
 
-#define SUREST 12.0 /* log-odds; no guess is as certain as a fact */
+#define SUREST 12.0    /* log-odds; no guess is as certain as a fact */
+#define STAY_CAUTION 3 /* chosen by cross-validation */
 
 static double predict(Arena *arena, const Head *head, const Clues *clues)
 {
@@ -18,16 +19,14 @@ Prediction learned_predict(Arena *arena, const Scene *scene, const Model *model,
 {
     Prediction prediction = {
         .edge = question_of(scene->shape, block).edge,
-        .head = HEAD_BRANCH,
         .clues = describe_branch(arena, scene, block),
     };
     prediction.log_odds = predict(arena, &model->heads[HEAD_BRANCH], &prediction.clues);
     if (prediction.log_odds > 0 && staying_edge(scene->shape, block) >= 0) {
         double stays = predict(arena, &model->heads[HEAD_STAY], &prediction.clues);
-        if (stays > prediction.log_odds) {
-            prediction.log_odds = stays;
-            prediction.head = HEAD_STAY;
-        }
+        double say = pow(2 * logistic(prediction.log_odds) - 1, STAY_CAUTION);
+        prediction.lengthening = say * fmax(stays - prediction.log_odds, 0);
+        prediction.log_odds += prediction.lengthening;
     }
     return prediction;
 }

@@ -5,9 +5,9 @@
 #include "ir/model.h"
 
 typedef struct {
-    int edge;        /* the side that the clues call "this" */
-    double log_odds; /* of that side */
-    HeadKind head;   /* the one that decided */
+    int edge;           /* the side that the clues call "this" */
+    double log_odds;    /* of that side */
+    double lengthening; /* the part of that which a learned trip count added */
     Clues clues;
 } Prediction;
 

@@ -96,8 +96,6 @@ static Bytes make_archive(Arena *arena, const Dataset *dataset)
 
 static bool save_npz(const ExportRequest *request, Error *error)
 {
-    if (!request->path)
-        return FAIL(error, "--format npz is not text; name a file with -o");
     Arena arena = {0};
     Dataset dataset = dataset_make(&arena, request->program, request->measured,
                                    describe_routines(&arena, request->program, request->function));
@@ -109,6 +107,7 @@ static bool save_npz(const ExportRequest *request, Error *error)
 const Export npz_export = {
     .name = "npz",
     .description = "a graph data set in NumPy arrays; --counts adds labels",
+    .needs = {"output", "a file to write: name one with -o"},
     .labelled = true,
     .save = save_npz,
 };

@@ -93,9 +93,6 @@ static void write_routine(Writer *writer, const Program *program, int r, const R
 
 static bool save_samples(const ExportRequest *request, Error *error)
 {
-    if (!request->measured)
-        return FAIL(error, "--format samples needs --counts PATH, from a build with "
-                           "'staticprof flags --instrument edges'");
     Arena arena = {0};
     Output output;
     bool saved = output_open(&arena, &output, request->path, error);
@@ -120,6 +117,7 @@ static bool save_samples(const ExportRequest *request, Error *error)
 const Export samples_export = {
     .name = "samples",
     .description = "each branch's features and real counts, for training a model",
+    .needs = {"counts", "--counts PATH, from a build with 'staticprof flags --instrument edges'"},
     .labelled = true,
     .save = save_samples,
 };

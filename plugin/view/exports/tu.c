@@ -86,8 +86,6 @@ static bool write_files(Arena *arena, const Dataset *dataset, const char *prefix
 
 static bool save_tu(const ExportRequest *request, Error *error)
 {
-    if (!request->path || !*request->path)
-        return FAIL(error, "--format tu writes several files; name a directory with -o");
     Arena arena = {0};
     Descriptions functions = describe_routines(&arena, request->program, request->function);
     end_with_an_edge(&functions);
@@ -101,6 +99,7 @@ static bool save_tu(const ExportRequest *request, Error *error)
 const Export tu_export = {
     .name = "tu",
     .description = "a graph data set in TUDataset's text files; --counts adds labels",
+    .needs = {"output", "a directory for its files: name one with -o"},
     .labelled = true,
     .save = save_tu,
 };
