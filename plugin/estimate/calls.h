@@ -4,7 +4,7 @@
 #include "ir/program.h"
 
 /* The most that one level of a recursion may call the next, where no model says. */
-#define RECURSION_GAIN 0.9
+#define RECURSION_GAIN 0.6
 
 /* Sets each routine's invocations and each arc's count. `shares` are the same arcs as targets_find
  * gave them. */

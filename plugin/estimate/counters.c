@@ -152,7 +152,8 @@ static double wire_cost(const Routine *routine, const bool *returning, Wire wire
 
 /* A handler that only passes its exception on is one that GCC will delete. A counter would keep it,
  * and with it the need for the C++ library, so an exception that goes there counts as lost in its
- * call. Returns, by edge, whether it is still followed. */
+ * call. If any handler does work, all are followed: they may share their way out, and its counter.
+ * Returns, by edge, whether it is still followed. */
 static const bool *followed_edges(Arena *arena, const Function *fn)
 {
     bool *works = NEW(arena, bool, fn->cfg.node_count);
@@ -161,10 +162,15 @@ static const bool *followed_edges(Arena *arena, const Function *fn)
             works[b] |= op_does_work(node->op) && node->op != OP_RESUME;
     graph_mark_ancestors(arena, &fn->cfg, works);
 
-    bool *followed = NEW(arena, bool, fn->cfg.edge_count);
+    bool handles = false, *followed = NEW(arena, bool, fn->cfg.edge_count);
+    for (int e = 0; e < fn->cfg.edge_count; e++) {
+        int from = fn->cfg.edges[e].from;
+        handles |= fn->kinds[e] == KIND_EH &&
+                   (works[edge_target(fn, e)] ||
+                    !(throwing_call(fn, from) || block_ending(fn, from, OP_RESUME)));
+    }
     for (int e = 0; e < fn->cfg.edge_count; e++)
-        followed[e] = fn->kinds[e] != KIND_EH || works[edge_target(fn, e)] ||
-                      !throwing_call(fn, fn->cfg.edges[e].from);
+        followed[e] = fn->kinds[e] != KIND_EH || handles;
     Graph rest = graph_filter(arena, &fn->cfg, followed);
     Search search = graph_search(arena, &rest);
     for (int e = 0; e < fn->cfg.edge_count; e++)

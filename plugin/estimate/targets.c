@@ -136,7 +136,7 @@ static Trail trace(Finder *finder, Reference pointer)
 {
     int64_t key = trail_key(finder, pointer);
     int known = map_find(&finder->traced, NULL, key);
-    if (known >= 0)
+    if (known >= 0 && known < finder->trails.count)
         return finder->trails.at[known];
 
     Arena scratch = {0};

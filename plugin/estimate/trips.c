@@ -90,7 +90,7 @@ static Wide magnitude(Wide value)
 
 double induction_stays(const Induction *induction)
 {
-    if (induction->start.base != induction->bound.base)
+    if (induction->start.base != induction->bound.base || induction->step == 0)
         return -1;
 
     /* Offsets from a shared base are signed, whatever the base's type. */

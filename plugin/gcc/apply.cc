@@ -19,7 +19,7 @@ static void apply_block(const Routine *routine, const Origin &origin, int block)
     edge likeliest = nullptr;
     FOR_OUT (e, &routine->fn->cfg, block) {
         /* GCC would take 0 to mean never, and move the code away for good. */
-        int parts = (int)(routine->profile.probability[e] * REG_BR_PROB_BASE + 0.5);
+        int parts = (int)__builtin_lround(routine->profile.probability[e] * REG_BR_PROB_BASE);
         edge way = origin.edges[e];
         way->probability = profile_probability::from_reg_br_prob_base(MAX(parts, 1)).guessed();
         if (!likeliest || way->probability > likeliest->probability)

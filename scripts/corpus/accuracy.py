@@ -36,7 +36,8 @@ class Result:
     def score(self, estimator: str, measure: str, cut: int = TOP_20) -> float:
         """In percent. A kind of item stands for Wall's weighted score."""
         row = next(row for row in self.comparison["estimators"] if row["name"] == estimator)
-        return 100 * float(row[measure] if measure in row else row["wall"][measure]["weighted"][cut])
+        value = row[measure] if measure in row else row["wall"][measure]["weighted"][cut]
+        return 100 * float(value)
 
 
 def compare(program: Recipe, variant: build.Variant, *options: str) -> Result:
@@ -101,7 +102,8 @@ def plot(results: list[Result]) -> None:
     }
     names = [result.program.name for result in results]
     for axes, (measure, title) in zip(figure.subplots(1, len(panels), sharey=True), panels.items()):
-        for name, style in {"wu-larus": "C7x", "gcc": "C1s", "learned": "C0o", "best": "k|"}.items():
+        styles = {"wu-larus": "C7x", "gcc": "C1s", "learned": "C0o", "best": "k|"}
+        for name, style in styles.items():
             axes.plot(scores(results, name, measure), names, style, label=name, markersize=5)
         axes.set_title(title, fontsize=10)
         axes.set_xlim(left=0)

@@ -42,7 +42,7 @@ class Run:
 
 
 def install_needs(recipes: list[Recipe]) -> None:
-    packages = {package for recipe in recipes for package in recipe.needs} | set(inputs.NEEDS) | NEEDS
+    packages = NEEDS.union(inputs.NEEDS, *(recipe.needs for recipe in recipes))
     subprocess.run([ROOT / "scripts/install-packages", *sorted(packages)], check=True)
 
 

@@ -24,7 +24,9 @@ def publish(page: Path, name: str, text: str) -> None:
     page.write_text(marks.sub(lambda match: match[1] + text + match[2], page.read_text()))
 
 
-def interval(values: Sequence[float], per: Sequence[float] | None = None) -> tuple[float, float, float]:
+def interval(
+    values: Sequence[float], per: Sequence[float] | None = None
+) -> tuple[float, float, float]:
     """The mean over programs, or the ratio of two means, with its 95% bootstrap interval."""
     top, bottom = np.array(values), np.array(per or [1.0] * len(values))
     picks = np.random.default_rng(1).integers(len(top), size=(RESAMPLES, len(top)))
@@ -32,6 +34,8 @@ def interval(values: Sequence[float], per: Sequence[float] | None = None) -> tup
     return float(top.sum() / bottom.sum()), float(low), float(high)
 
 
-def with_interval(values: Sequence[float], digits: int = 1, per: Sequence[float] | None = None) -> str:
+def with_interval(
+    values: Sequence[float], digits: int = 1, per: Sequence[float] | None = None
+) -> str:
     mean, low, high = interval(values, per)
     return f"{mean:.{digits}f} ({low:.{digits}f}–{high:.{digits}f})"

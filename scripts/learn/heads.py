@@ -45,7 +45,8 @@ class Task:
 
 
 BRANCHES = Task(
-    "branch", lambda s: np.isin(s.kind, (BRANCH, EXIT)), branch_target, "reg:logistic", 600, 64, 0.04
+    "branch", lambda s: np.isin(s.kind, (BRANCH, EXIT)), branch_target, "reg:logistic",
+    600, 64, 0.04
 )
 STAYS = Task(
     "stay",
@@ -88,7 +89,8 @@ def fill(columns: list[str], rows: Samples, scores: Floats) -> Floats:
     matrix[:, places[places >= 0]] = rows.numbers[:, places >= 0]
     used = (places[rows.word_column] >= 0) & (scores != 0)
     row, column = rows.word_row[used], places[rows.word_column[used]]
-    for offset, combine in enumerate((np.add, np.minimum, np.maximum)):
+    combiners: list[np.ufunc] = [np.add, np.minimum, np.maximum]
+    for offset, combine in enumerate(combiners):
         combine.at(matrix, (row, column + offset), (scores * rows.word_sign)[used])
     return matrix
 

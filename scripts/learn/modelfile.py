@@ -28,7 +28,9 @@ def pack_tree(tree: dict[str, Any]) -> list[bytes]:
         a, b = left[node], right[node]
         value[node] = (value[a] * cover[a] + value[b] * cover[b]) / (cover[a] + cover[b])
     return [
-        struct.pack("<HHff", tree["split_indices"][n], below[n], tree["split_conditions"][n], value[n])
+        struct.pack(
+            "<HHff", tree["split_indices"][n], below[n], tree["split_conditions"][n], value[n]
+        )
         if n in below
         else struct.pack("<HHff", 0, 0, 0, value[n])
         for n in order
