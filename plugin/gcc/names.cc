@@ -2,6 +2,7 @@
 
 #include <file-prefix-map.h>
 #include <ipa-utils.h>
+#include <langhooks.h>
 
 extern "C" {
 #include "base/text.h"
@@ -33,12 +34,14 @@ const char *variable_symbol(tree decl)
 const char *readable_name(Arena *arena, tree decl)
 {
     const char *symbol = symbol_name(decl);
-    char *demangled = text_starts(symbol, "_Z")
-                          ? cplus_demangle_v3(symbol, DEMANGLE_PARAMETERS | DEMANGLE_QUALIFIERS)
-                          : nullptr;
-    if (!demangled)
+    if (!text_starts(symbol, "_Z"))
         return DECL_NAME(decl) && !text_starts(source_name(decl), "__builtin_") ? source_name(decl)
                                                                                 : symbol;
+    /* GCC 14 and later mangle some constraints in a way that their demangler cannot read. */
+    char *demangled = cplus_demangle_v3(symbol, DEMANGLE_PARAMETERS | DEMANGLE_QUALIFIERS);
+    if (!demangled)
+        return DECL_NAME(decl) ? arena_string(arena, lang_hooks.decl_printable_name(decl, 1))
+                               : symbol;
     const char *name = arena_string(arena, demangled);
     free(demangled);
     return name;
