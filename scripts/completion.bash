@@ -27,6 +27,8 @@ _staticprof() {
             words=$(sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p' <<<"$help")
         elif [[ $previous =~ ^--[a-z-]+$ ]]; then
             words=$(_staticprof_choices "$previous" "$help")
+        elif [[ $COMP_CWORD == 2 ]]; then
+            words=$(_staticprof_list Steps <<<"$help")
         fi
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
