@@ -106,7 +106,7 @@ void estimate_routines(Arena *arena, Program *program, const Estimator *estimato
     program->estimator = estimator_names[estimator->kind];
     program->runs = 1;
     if (estimator->kind == ESTIMATOR_LEARNED && !program->survey)
-        program->survey = survey_make(arena, program);
+        program->survey = survey_make(arena, program, estimator->model);
     for (int r = 0; r < program->routines.count; r++) {
         Arena scratch = {0};
         Routine *routine = &program->routines.at[r];

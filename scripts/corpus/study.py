@@ -5,8 +5,6 @@ than the built-in model's, to keep the study short.
 """
 
 import argparse
-import dataclasses
-import hashlib
 import sys
 import tempfile
 from pathlib import Path
@@ -15,12 +13,11 @@ from typing import Callable
 import numpy as np
 
 from corpus import accuracy, collect, model, tables
+from corpus.model import FOLDS, QUICK, digest, fold_of
 from corpus.recipe import CorpusError, Recipe
 from learn import heads, modelfile
 from learn.samples import Samples
 
-FOLDS = 3
-QUICK = dataclasses.replace(heads.BRANCHES, trees=150, leaves=64, rate=0.1)
 GROUPS = {
     "The test: operator, type, constant": ("test.",),
     "What defines its operands": ("left.", "right."),
@@ -31,15 +28,7 @@ GROUPS = {
     "The function, and the paper's votes": ("function.", "votes."),
 }
 CURVE = (3, 6, 12, 24)
-GAINS = (0.3, 0.6, 0.8, 0.9, 0.97)
-
-
-def digest(text: str) -> int:
-    return int(hashlib.sha256(text.encode()).hexdigest(), 16)
-
-
-def fold_of(family: str) -> int:
-    return digest("f" + family) % FOLDS
+GAINS = (0.3, 0.6, 0.9)
 
 
 def misses(rows: Samples, leaning: Callable[[Samples], np.ndarray]) -> tuple[float, float]:
@@ -73,12 +62,10 @@ def study_branches(programs: list[Samples], jobs: int) -> None:
     header = ["Programs trained on", "Misses per site, %", "Per run"]
     tables.publish(accuracy.PAGE, "curve", tables.markdown(header, curve))
 
-    rows = [["All", *whole, *whole]]
+    rows = [["Nothing", *whole]]
     for name, prefixes in GROUPS.items():
-        without = validate(programs, jobs, None, lambda column: not column.startswith(prefixes))
-        alone = validate(programs, jobs, None, lambda column: column.startswith(prefixes))
-        rows.append([name, *without, *alone])
-    header = ["Features", "Without: per site", "Per run", "Alone: per site", "Per run"]
+        rows.append([name, *validate(programs, jobs, None, lambda c: not c.startswith(prefixes))])
+    header = ["Left out", "Misses per site, %", "Per run"]
     tables.publish(accuracy.PAGE, "groups", tables.markdown(header, rows))
 
 
@@ -88,8 +75,7 @@ def study_recursion(programs: dict[Recipe, Samples], args: argparse.Namespace) -
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model"
         for fold in range(FOLDS):
-            others = [rows for rows in programs.values() if fold_of(rows.group) != fold]
-            fitted = [heads.fit(task, others, args.jobs) for task in (QUICK, *heads.TASKS[1:])]
+            fitted = model.fit_without(fold, list(programs.values()), args.jobs)
             for gain in GAINS:
                 modelfile.write(path, fitted, gain)
                 results[gain] += [

@@ -179,7 +179,6 @@ static void describe_votes(Clues *clues, const Scene *scene, int block, int edge
     for (int h = 0; h < HEURISTIC_COUNT; h++)
         clue(clues, heuristic_info[h].name,
              scene->fn->kinds[edge] == KIND_TRUE ? votes.of[h] : -votes.of[h]);
-    clue(clues, "combined", scene->summary->first.probability[edge] - 0.5);
 }
 
 static double region_size(const Scene *scene, int edge)

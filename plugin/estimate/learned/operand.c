@@ -34,6 +34,20 @@ static const Node *named_source(const Function *fn, const Node *node)
     return node;
 }
 
+/* Whether a value can change within a loop, supposing that memory does not. */
+// NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it
+static bool depends_on_loop(const Scene *scene, const Node *node, int loop, int depth)
+{
+    if (node->block >= 0 && !loop_contains(&scene->shape->loops, loop, node->block))
+        return false;
+    if (node->op == OP_PHI || node->op == OP_CALL || depth == 0)
+        return true;
+    for (int i = 0; i < node->operand_count && i < 2; i++)
+        if (depends_on_loop(scene, node_operand(scene->fn, node, i), loop, depth - 1))
+            return true;
+    return false;
+}
+
 static void describe_call(Clues *clues, const Scene *scene, const Node *call, const char *relation)
 {
     const Function *fn = scene->fn;
@@ -104,6 +118,9 @@ void describe_operand(Clues *clues, const Scene *scene, const Node *operand, int
     if (loops->of[block] >= 0)
         clue(clues, "varies",
              origin->block >= 0 && loop_contains(loops, loops->of[block], origin->block) ? 1 : -1);
+    if (loops->of[block] >= 0)
+        clue(clues, "follows_the_loop",
+             depends_on_loop(scene, origin, loops->of[block], 8) ? 1 : -1);
     if (named->op == OP_PHI) {
         clue(clues, "merges", named->operand_count);
         clue(clues, "goes_round",

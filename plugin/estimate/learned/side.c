@@ -18,6 +18,7 @@ typedef struct {
     int statements, calls, constants_stored;
     bool reads_tested, indexes, complains;
     bool changes[2]; /* the left operand, and the right */
+    bool keeps[2];   /* the value of each, in a variable */
     int hints[HINT_COUNT];
     const Summary *callee; /* of the first call that has one */
     const char *forms[3];  /* of the first effects */
@@ -54,6 +55,14 @@ static void read_call(Walk *walk, const Node *call)
     walk->callee = walk->callee ? walk->callee : summary;
 }
 
+static void note_kept(Walk *walk, const Node *value)
+{
+    if (walk->question && value->op != OP_INTEGER) {
+        walk->keeps[0] |= values_alike(walk->scene->fn, value, walk->question->left);
+        walk->keeps[1] |= values_alike(walk->scene->fn, value, walk->question->right);
+    }
+}
+
 static void read_store(Walk *walk, const Node *store)
 {
     const Function *fn = walk->scene->fn;
@@ -62,6 +71,7 @@ static void read_store(Walk *walk, const Node *store)
     const char *form = value->op == OP_INTEGER ? (value->number ? "set" : "clear")
                                                : value_form(walk->clues->arena, fn, value, 1);
     note_effect(walk, form);
+    note_kept(walk, value);
     walk->constants_stored += value->op == OP_INTEGER;
     if (walk->calls < MOST_CALLS && walk->form_count < LENGTH(walk->forms))
         clue_words(walk->clues, "side_store", value->op == OP_INTEGER ? form : "", place->name);
@@ -174,6 +184,7 @@ static void read_merges(Walk *walk, int edge)
         if (phi->op != OP_PHI || seen++ >= 8)
             break;
         const Node *value = value_origin(fn, phi_operand(fn, phi, edge));
+        note_kept(walk, value);
         bool is_new = value->op == OP_INTEGER ||
                       phi_operand(fn, phi, edge)->block == fn->cfg.edges[edge].from;
         if (!is_new)
@@ -187,6 +198,23 @@ static void read_merges(Walk *walk, int edge)
             walk->changes[1] |= text_equal(phi->name, walk->question->right->name);
         }
     }
+}
+
+/* A running least or greatest seldom changes. Gives 1 if this side replaces one by the other
+ * operand, and -1 if it keeps it. */
+static int record_set(const Walk *walk)
+{
+    const Node *operands[] = {walk->question->left, walk->question->right};
+    int verdict = 0;
+    for (int i = 0; i < 2; i++) {
+        const Node *source = value_source(walk->scene->fn, operands[i]);
+        bool is_carried =
+            source->op == OP_PHI && loops_is_head(&walk->scene->shape->loops, source->block);
+        if (walk->keeps[!i] && (walk->changes[i] || (is_carried && !walk->keeps[i])))
+            return 1;
+        verdict -= is_carried && walk->keeps[i] && !walk->keeps[!i];
+    }
+    return verdict;
 }
 
 static void describe_start(Clues *clues, const Scene *scene, int edge, const Question *question)
@@ -219,6 +247,10 @@ static void describe_start(Clues *clues, const Scene *scene, int edge, const Que
     clue(clues, "indexes_by_tested_value", walk.indexes);
     clue(clues, "changes_left_operand", walk.changes[0]);
     clue(clues, "changes_right_operand", walk.changes[1]);
+    clue(clues, "keeps_left_value", walk.keeps[0]);
+    clue(clues, "keeps_right_value", walk.keeps[1]);
+    if (question)
+        clue(clues, "sets_a_record", record_set(&walk));
     clue(clues, "writes_to_stderr", walk.complains);
     clue(clues, "has_goto", walk.hints[HINT_GOTO]);
     clue(clues, "has_continue", walk.hints[HINT_CONTINUE]);

@@ -121,14 +121,15 @@ static void note_library_call(Summary *summary, const char *symbol, double frequ
 }
 
 /* What needs only the routine itself. Returns the loop depth of each of its calls. */
-static int *survey_routine(Arena *arena, Survey *survey, const Program *program, int r)
+static int *survey_routine(Arena *arena, Survey *survey, const Program *program, int r,
+                           const Estimator *first)
 {
     Arena scratch = {0};
     const Routine *routine = &program->routines.at[r];
     const Function *fn = routine->fn;
     Summary *summary = &survey->summaries[r];
     Shape shape = shape_analyze(&scratch, program, routine);
-    Odds odds = estimate_odds(&scratch, &shape, &(Estimator){.kind = ESTIMATOR_HEURISTIC});
+    Odds odds = estimate_odds(&scratch, &shape, first);
     summary->first = frequencies_solve(arena, fn, &odds);
     for (int b = 0; b < fn->cfg.node_count; b++) {
         int size = block_features(fn, b).count[FEATURE_INSTRUCTIONS];
@@ -240,23 +241,37 @@ static void survey_calls(Summary *summaries, const Program *program, Arcs arcs, 
     arena_free(&arena);
 }
 
-const Survey *survey_make(Arena *arena, const Program *program)
+static Survey *survey_round(Arena *arena, Program *rootless, const Supply *supply, Arcs arcs,
+                            const Estimator *first)
+{
+    Arena scratch = {0};
+    int count = rootless->routines.count;
+    Survey *survey = NEW(arena, Survey, 1);
+    survey->supply = *supply;
+    survey->summaries = NEW(arena, Summary, count);
+    int **depths = NEW(&scratch, int *, count);
+    for (int r = 0; r < count; r++)
+        depths[r] = survey_routine(arena, survey, rootless, r, first);
+    count_callers(survey->summaries, rootless, arcs);
+    survey_calls(survey->summaries, rootless, arcs, depths);
+    arena_free(&scratch);
+    return survey;
+}
+
+/* The model's guess from a survey by the heuristics makes a better survey. */
+const Survey *survey_make(Arena *arena, const Program *program, const Model *model)
 {
     Arena scratch = {0};
     Program *rootless = NEW(arena, Program, 1);
     *rootless = program_copy(arena, program);
     for (int r = 0; r < program->routines.count; r++)
         rootless->routines.at[r].entries = 0;
-
-    Survey *survey = NEW(arena, Survey, 1);
-    survey->supply = supply_find(arena, rootless);
-    survey->summaries = NEW(arena, Summary, program->routines.count);
-    int **depths = NEW(&scratch, int *, program->routines.count);
-    for (int r = 0; r < program->routines.count; r++)
-        depths[r] = survey_routine(arena, survey, rootless, r);
-    Arcs arcs = targets_find(&scratch, &survey->supply);
-    count_callers(survey->summaries, rootless, arcs);
-    survey_calls(survey->summaries, rootless, arcs, depths);
+    Supply supply = supply_find(arena, rootless);
+    Arcs arcs = targets_find(&scratch, &supply);
+    rootless->survey =
+        survey_round(&scratch, rootless, &supply, arcs, &(Estimator){.kind = ESTIMATOR_HEURISTIC});
+    rootless->survey =
+        survey_round(arena, rootless, &supply, arcs, &(Estimator){ESTIMATOR_LEARNED, model});
     arena_free(&scratch);
-    return survey;
+    return rootless->survey;
 }

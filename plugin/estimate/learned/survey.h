@@ -4,6 +4,7 @@
 
 #include "estimate/learned/question.h"
 #include "estimate/supply.h"
+#include "ir/model.h"
 
 #define LIBRARY_CALLS 3
 
@@ -43,7 +44,7 @@ struct Survey {
     VECTOR(Peers) peers;
 };
 
-const Survey *survey_make(Arena *arena, const Program *program);
+const Survey *survey_make(Arena *arena, const Program *program, const Model *model);
 
 /* The question's own test is left out. Probabilities are those of the question holding. */
 Peers survey_peers(const Survey *survey, const Shape *shape, const Question *question, Peers *all);

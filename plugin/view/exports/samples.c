@@ -93,18 +93,20 @@ static void write_routine(Writer *writer, const Program *program, int r, const R
 
 static bool save_samples(const ExportRequest *request, Error *error)
 {
+    if (!request->program->survey)
+        return FAIL(error, "--format samples describes branches as the learned estimator sees "
+                           "them; leave out --estimator");
     Arena arena = {0};
     Output output;
     bool saved = output_open(&arena, &output, request->path, error);
     if (saved) {
-        Program program = *request->program;
-        program.survey = program.survey ? program.survey : survey_make(&arena, &program);
+        const Program *program = request->program;
         Writer writer = {.arena = &arena, .out = output.stream, .columns = json_array()};
         fputs("{\"format\":\"staticprof-samples\",\"version\":1}\n", writer.out);
-        for (int r = 0; r < program.routines.count; r++) {
+        for (int r = 0; r < program->routines.count; r++) {
             const Routine *real = &request->measured->routines.at[r];
             if (real->invocations > 0 && function_matches(real->fn, request->function))
-                write_routine(&writer, &program, r, real);
+                write_routine(&writer, program, r, real);
         }
         json_put(writer.out, json_pack("{so}", "columns", writer.columns));
         fputc('\n', writer.out);
