@@ -17,6 +17,8 @@
 /* std::thread hands its work to the library in a virtual function. */
 #define THREAD_START "_ZNSt6thread15_M_start_thread"
 #define THREAD_RUN "_ZTVNSt6thread6_StateE#2"
+/* From GCC 13 it also hands over this function, only to have pthread_create linked. */
+#define THREAD_DECOY "_ZNSt6thread24_M_thread_deps_never_runEv"
 
 typedef enum {
     SORTS,
@@ -265,7 +267,8 @@ static Kin *kin_by_type(Finder *finder, Map *types)
 
     Kin *kin = NEW(finder->arena, Kin, program->routines.count);
     for (int r = 0; r < program->routines.count; r++) {
-        if (finder->liveness[r] != LIVE_ADDRESSED)
+        if (finder->liveness[r] != LIVE_ADDRESSED ||
+            text_equal(program->routines.at[r].fn->symbol, THREAD_DECOY))
             continue;
         int *first = map_slot(finder->arena, types, program->routines.at[r].fn->signature, 0);
         *first = *first < 0 ? r : *first;

@@ -14,6 +14,9 @@ rows = samples.read(Path("a.samples"), "a")
 fitted = [heads.fit(dataclasses.replace(task, trees=30), [rows], 1) for task in heads.TASKS]
 assert len(fitted[0].lexicon.hashes) > 0
 modelfile.write(Path("own.model"), fitted)
+export = ["export", "--format", "samples", ".", "--counts", "counts", "--model", "own.model"]
+subprocess.run([sys.argv[1], *export, "-o", "b.samples"], check=True)
+rows = samples.read(Path("b.samples"), "a")
 expected = 1 / (1 + np.exp(-fitted[0].predict(rows.select(rows.kind == samples.BRANCH))))
 
 command = [sys.argv[1], "explain", "*", ".", "--json", "--model", "own.model"]
