@@ -7,6 +7,12 @@ $(BUILD)/objects/tune/tile.c.o: C_OPTIONS += -ffp-contract=fast
 
 # check needs: parallel libsvm-tools python3-numpy
 
+DEFAULT_FILES = $(sort $(wildcard plugin/tune/defaults/*))
+$(BUILD)/objects/tune/defaults.c.o: $(DEFAULT_FILES)
+$(BUILD)/objects/tune/defaults.c.o lint-options: $(BUILD)/generated/defaults.def
+$(BUILD)/generated/defaults.def: FORCE
+	@$(call update,printf 'DEFAULT("%s")\n' $(notdir $(DEFAULT_FILES)))
+
 .PHONY: bench-kernel
 # bench-kernel needs: python3-numpy python3-scipy
 bench-kernel: all $(BUILD)/bench-kernel.so ## time the graph kernel against its definition and numpy
@@ -15,3 +21,9 @@ bench-kernel: all $(BUILD)/bench-kernel.so ## time the graph kernel against its 
 $(BUILD)/bench-kernel.so: scripts/bench/kernel_entry.c $(BUILD)/libcore.a
 	$(CC) -shared $(C_OPTIONS) $(WARNINGS) $(CFLAGS) $^ -fopenmp -lm -o $@
 
+.PHONY: tune-table
+# tune-table needs: clang python3 valgrind
+tune-table: all ## measure the table that `staticprof tune` has built in, on this machine
+	/usr/bin/python3 scripts/bench/tune_counters.py >$(BUILD)/tune-counters.csv
+	GOMP_SPINCOUNT=3000 $(BUILD)/staticprof tune measure --work .cache/tune --gcc $(GCC) \
+		--counters $(BUILD)/tune-counters.csv -o plugin/tune/defaults/timings.jsonl

@@ -1,0 +1,231 @@
+#include "base/text.h"
+#include "base/words.h"
+#include "cli/campaign.h"
+#include "cli/load.h"
+#include "cli/shard.h"
+#include "cli/tune.h"
+#include "format/plans.h"
+#include "format/timings.h"
+#include "tune/defaults.h"
+#include "tune/trial.h"
+#include "view/terminal.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#define DEFAULT_WORK "staticprof-tune"
+#define DEFAULT_REPEATS 6
+#define DEFAULT_TIMEOUT 60
+#define DEFAULT_TOLERANCE 1e-6
+#define FAILURES_SHOWN 5
+
+/* One estimator that never changes, so that old tables describe programs as new ones do. */
+Status portrait_load(Arena *arena, Strings inputs, const char *pattern, Portrait *portrait,
+                     Error *error)
+{
+    Arena scratch = {0};
+    Program program;
+    Status status = load_program(&scratch, inputs, &program, error);
+    if (status == STATUS_OK)
+        status = status_of(require_function(&program, pattern, error));
+    if (status == STATUS_OK)
+        status = load_profile(&scratch, &(Arguments){0}, &(Estimator){.kind = ESTIMATOR_HEURISTIC},
+                              &program, error);
+    Ints chosen = {0};
+    for (int r = 0; status == STATUS_OK && r < program.routines.count; r++)
+        if (function_matches(program.routines.at[r].fn, pattern))
+            PUSH(&scratch, chosen, r);
+    if (status == STATUS_OK && !chosen.count)
+        status = status_of(
+            FAIL(error, "%s: there are no functions; name a build that has some", inputs.at[0]));
+    if (status == STATUS_OK)
+        *portrait = portrait_make(arena, &program, chosen.at, chosen.count);
+    arena_free(&scratch);
+    return status;
+}
+
+/* Takes the program's units from where the suite says, or else compiles it with the plugin. */
+static bool describe(Arena *arena, const Campaign *campaign, const char *gcc,
+                     const Benchmark *benchmark, int index, Portrait *portrait, Error *error)
+{
+    Strings inputs = {0}, objects = {0};
+    words_split(arena, benchmark->units, &inputs);
+    for (int i = 0; i < inputs.count; i++)
+        inputs.at[i] = path_join(arena, benchmark->directory, inputs.at[i]);
+    if (!inputs.count) {
+        const char *ask[] = {"/proc/self/exe", "flags"};
+        Outcome flags = process_run(arena, (Strings){ask, 2, 2}, ".", DEFAULT_TIMEOUT);
+        if (flags.failure)
+            return FAIL(error, "%.*s", (int)strcspn(flags.errors.at, "\n"), flags.errors.at);
+        PUSH(arena, inputs, arena_printf(arena, "%s/%d.units", campaign->scratch, index));
+        Sequence sequence = {gcc, arena_printf(arena, "-O2 %s", flags.output.at)};
+        if (!benchmark_compile(arena, benchmark, benchmark->sources, &sequence, inputs.at[0],
+                               campaign->timeout, &objects, error))
+            return false;
+    }
+    return portrait_load(arena, inputs, benchmark->function, portrait, error) == STATUS_OK ||
+           FAIL(error, "%s: %s", benchmark->name, error->message);
+}
+
+static int count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static const char *first_line(Arena *arena, const char *text)
+{
+    return arena_printf(arena, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
+static const char *name_machine(Arena *arena, Sequences sequences)
+{
+    Bytes cpu = {"", 0};
+    file_read(arena, "/proc/cpuinfo", &cpu, &(Error){0});
+    const char *model = strstr(cpu.at, "model name\t: ");
+    const char *text = arena_printf(
+        arena, "%s, %d cores", model ? first_line(arena, strchr(model, ':') + 2) : "a processor",
+        count_cores());
+    for (int s = 0; s < sequences.count; s++)
+        if (s == 0 || !text_equal(sequences.at[s].compiler, sequences.at[s - 1].compiler))
+            text =
+                arena_printf(arena, "%s, %s", text,
+                             first_line(arena, compiler_version(arena, sequences.at[s].compiler)));
+    return text;
+}
+
+static void show_summary(Arena *arena, const Experiment *experiment)
+{
+    int failures = 0;
+    for (int p = 0; p < experiment->subjects.count; p++) {
+        const Subject *subject = &experiment->subjects.at[p];
+        for (int s = 0; s < experiment->sequences.count; s++) {
+            const Sequence *sequence = &experiment->sequences.at[s];
+            if (subject->timings[s].failure && failures++ < FAILURES_SHOWN)
+                fprintf(
+                    stderr, "%s\n",
+                    printable(arena, arena_printf(arena, "%s failed under %s (%s)", subject->name,
+                                                  sequence_command(arena, sequence),
+                                                  subject->timings[s].failure)));
+        }
+    }
+    fprintf(stderr, "programs: %d, sequences: %d, failures: %d\n", experiment->subjects.count,
+            experiment->sequences.count, failures);
+    Noise noise = experiment_noise(experiment);
+    if (noise.count)
+        fprintf(stderr,
+                "noise: identical binaries differ by %s (median) and %s (95th percentile)\n",
+                format_share(arena, noise.median), format_share(arena, noise.high));
+}
+
+/* The file that an option names, or else the built-in one, unpacked where the user can copy it. */
+static const char *choose_file(Arena *arena, const Arguments *arguments, const Campaign *campaign,
+                               const char *option, const char *built_in, Error *error)
+{
+    const char *path = argument_text(arguments, option);
+    const char *defaults = path_join(arena, campaign->work, "defaults");
+    if (path)
+        return path;
+    return defaults_unpack(defaults, error) ? path_join(arena, defaults, built_in) : NULL;
+}
+
+static bool time_suite(Arena *arena, const Arguments *arguments, const Campaign *campaign,
+                       Suite suite, Experiment *experiment, Error *error)
+{
+    const char *space = choose_file(arena, arguments, campaign, "space", DEFAULT_SPACE, error);
+    if (!space || !space_read(arena, space, count_cores(), &experiment->sequences, error))
+        return false;
+    campaign_drop_missing(arena, campaign, &experiment->sequences);
+    if (experiment->sequences.count < 2)
+        return FAIL(error, "%s: only the baseline is left; install the other compilers", space);
+    experiment->machine = name_machine(arena, experiment->sequences);
+    return campaign_run(arena, campaign, suite, experiment, error);
+}
+
+static bool measure(Arena *arena, const Arguments *arguments, const Campaign *campaign, Shard shard,
+                    Experiment *experiment, Error *error)
+{
+    const char *path = choose_file(arena, arguments, campaign, "suite", DEFAULT_SUITE, error);
+    const char *gcc = argument_text(arguments, "gcc"), *import = argument_text(arguments, "import");
+    const char *counters = argument_text(arguments, "counters");
+    Suite suite;
+    if (!path || !suite_read(arena, path, &suite, error))
+        return false;
+    int first = shard_first(shard, suite.count);
+    suite = (Suite){.at = suite.at + first, .count = shard_end(shard, suite.count) - first};
+
+    for (int p = 0; p < suite.count; p++) {
+        Subject subject = {.name = suite.at[p].name};
+        if (!describe(arena, campaign, gcc ? gcc : "gcc", &suite.at[p], p, &subject.portrait,
+                      error))
+            return false;
+        PUSH(arena, experiment->subjects, subject);
+    }
+    if (counters && !counters_import(arena, counters, experiment, error))
+        return false;
+    if (!import)
+        return time_suite(arena, arguments, campaign, suite, experiment, error);
+    experiment->machine = "an unnamed machine";
+    return timings_import(arena, import, experiment, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static bool make_directories(Arena *arena, const char *work, Campaign *campaign, Error *error)
+{
+    if (!file_make_directory(work, error))
+        return false;
+    char *absolute = realpath(work, NULL);
+    campaign->work = arena_string(arena, absolute ? absolute : work);
+    free(absolute);
+    campaign->scratch = mkdtemp(arena_printf(arena, "%s/scratch-XXXXXX", campaign->work));
+    return campaign->scratch ||
+           FAIL(error, "%s: cannot write: %s; choose another --work", work, strerror(errno));
+}
+
+Status tune_measure(Arena *arena, const Arguments *arguments, Error *error)
+{
+    Campaign campaign = {
+        .repeats = DEFAULT_REPEATS,
+        .timeout = DEFAULT_TIMEOUT,
+        .tolerance = DEFAULT_TOLERANCE,
+        .retry = argument_text(arguments, "retry"),
+    };
+    Shard shard;
+    if (!argument_count(arguments, "repeats", &campaign.repeats, error) ||
+        !argument_real(arguments, "timeout", &campaign.timeout, error) ||
+        !argument_real(arguments, "tolerance", &campaign.tolerance, error) ||
+        !argument_shard(arguments, &shard, error))
+        return STATUS_BAD_USAGE;
+    if (!campaign.repeats || campaign.timeout == 0)
+        return USAGE(error, "--repeats and --timeout must be above 0");
+    if (arguments->operands.count)
+        return USAGE(error, "measure takes only options; did you mean --suite %s?",
+                     arguments->operands.at[0]);
+    if (argument_text(arguments, "import") &&
+        (shard.count > 1 || argument_text(arguments, "space")))
+        return USAGE(error, "--import runs nothing, so it takes neither --shard nor --space");
+    if (!argument_text(arguments, "output"))
+        return USAGE(error, "measure needs -o TABLE, or '-o -' for standard output");
+
+    const char *work = argument_text(arguments, "work");
+    const char *machine = argument_text(arguments, "machine");
+    if (!make_directories(arena, work ? work : DEFAULT_WORK, &campaign, error))
+        return STATUS_BAD_INPUT;
+    Experiment experiment = {0};
+    bool measured = measure(arena, arguments, &campaign, shard, &experiment, error);
+    nftw(campaign.scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    Output output;
+    if (!measured || !argument_output(arena, arguments, &output, error))
+        return STATUS_BAD_INPUT;
+    experiment.machine = machine ? machine : experiment.machine;
+    timings_write(output.stream, &experiment);
+    show_summary(arena, &experiment);
+    return status_of(output_close(&output, error));
+}

@@ -1,0 +1,20 @@
+/* Laplace's equation on a square, by Jacobi's iteration. */
+#include "harness.h"
+
+#define N 500
+#define STEPS 24
+
+static double u[N][N], v[N][N];
+ARRAYS(REALS(u), REALS(v));
+
+void kernel(void)
+{
+    for (int t = 0; t < STEPS; t++) {
+        for (int i = 1; i < N - 1; i++)
+            for (int j = 1; j < N - 1; j++)
+                v[i][j] = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]);
+        for (int i = 1; i < N - 1; i++)
+            for (int j = 1; j < N - 1; j++)
+                u[i][j] = 0.25 * (v[i - 1][j] + v[i + 1][j] + v[i][j - 1] + v[i][j + 1]);
+    }
+}

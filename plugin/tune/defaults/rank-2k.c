@@ -1,0 +1,15 @@
+/* The lower triangle of C + A B' + B A'. */
+#include "harness.h"
+
+#define N 300
+
+static double a[N][N], b[N][N], c[N][N];
+ARRAYS(REALS(a), REALS(b), REALS(c));
+
+void kernel(void)
+{
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j <= i; j++)
+            for (int k = 0; k < N; k++)
+                c[i][j] += a[i][k] * b[j][k] + b[i][k] * a[j][k];
+}

@@ -1,0 +1,83 @@
+#include "tune/matrix.h"
+
+#include "tune/libraries.h"
+
+#include <assert.h>
+#include <math.h>
+
+Matrix matrix_without(Arena *arena, Matrix matrix, int row, int column)
+{
+    Matrix rest = matrix_make(arena, matrix.rows - (row >= 0), matrix.columns - (column >= 0));
+    double *next = rest.at;
+    for (int i = 0; i < matrix.rows; i++)
+        for (int j = 0; i != row && j < matrix.columns; j++)
+            if (j != column)
+                *next++ = CELL(matrix, i, j);
+    return rest;
+}
+
+double *column_means(Arena *arena, Matrix matrix)
+{
+    double *means = NEW(arena, double, matrix.columns);
+    for (int i = 0; i < matrix.rows; i++)
+        for (int j = 0; j < matrix.columns; j++)
+            means[j] += CELL(matrix, i, j) / matrix.rows;
+    return means;
+}
+
+Matrix matrix_less(Arena *arena, Matrix matrix, const double *values)
+{
+    Matrix result = matrix_make(arena, matrix.rows, matrix.columns);
+    for (int i = 0; i < matrix.rows; i++)
+        for (int j = 0; j < matrix.columns; j++)
+            CELL(result, i, j) = CELL(matrix, i, j) - values[j];
+    return result;
+}
+
+Matrix matrix_decay(Arena *arena, Matrix matrix, double sharpness)
+{
+    Matrix result = matrix_make(arena, matrix.rows, matrix.columns);
+    for (int i = 0; i < matrix.rows * matrix.columns; i++)
+        result.at[i] = exp(-sharpness * matrix.at[i]);
+    return result;
+}
+
+Matrix row_distances(Arena *arena, Matrix points)
+{
+    Matrix distances = matrix_make(arena, points.rows, points.rows);
+    for (int i = 0; i < points.rows; i++) {
+        for (int j = 0; j < i; j++) {
+            double sum = 0;
+            for (int k = 0; k < points.columns; k++)
+                sum += pow(CELL(points, i, k) - CELL(points, j, k), 2);
+            CELL(distances, i, j) = CELL(distances, j, i) = sum;
+        }
+    }
+    return distances;
+}
+
+Matrix matrix_product(Arena *arena, Matrix a, Form a_form, Matrix b, Form b_form)
+{
+    int inner = a_form == PLAIN ? a.columns : a.rows;
+    assert(inner == (b_form == PLAIN ? b.rows : b.columns));
+    Matrix product = matrix_make(arena, a_form == PLAIN ? a.rows : a.columns,
+                                 b_form == PLAIN ? b.columns : b.rows);
+    libraries.cblas_dgemm(CblasRowMajor, a_form == PLAIN ? CblasNoTrans : CblasTrans,
+                          b_form == PLAIN ? CblasNoTrans : CblasTrans, product.rows,
+                          product.columns, inner, 1, a.at, a.columns, b.at, b.columns, 0,
+                          product.at, product.columns);
+    return product;
+}
+
+Eigen matrix_eigen(Arena *arena, Matrix matrix)
+{
+    Eigen eigen = {matrix_without(arena, matrix, -1, -1), NEW(arena, double, matrix.rows)};
+    int status = libraries.LAPACKE_dsyevd(LAPACK_ROW_MAJOR, 'V', 'U', matrix.rows, eigen.vectors.at,
+                                          matrix.rows, eigen.values);
+    if (status == LAPACK_WORK_MEMORY_ERROR || status == LAPACK_TRANSPOSE_MEMORY_ERROR)
+        out_of_memory();
+    assert(status == 0);
+    for (int i = 0; i < matrix.rows; i++)
+        eigen.values[i] = fmax(0, eigen.values[i]);
+    return eigen;
+}

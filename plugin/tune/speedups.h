@@ -1,0 +1,52 @@
+/* Predicts how each sequence will serve a program, from how it served programs that are like it. */
+#pragma once
+
+#include "tune/likeness.h"
+#include "tune/ridge.h"
+
+typedef enum {
+    LEARNER_RIDGE,
+    LEARNER_SVR,
+    LEARNER_COUNT
+} Learner;
+
+extern const char *const learner_names[LEARNER_COUNT];
+
+/* Leaving one out to test and one more to tune still leaves one to learn from. */
+#define LEAST_PROGRAMS 3
+#define SEQUENCE_KERNELS 2
+
+/* An experiment as the learners see it, whatever the method. Making one needs libraries_load. */
+typedef struct {
+    Matrix shares; /* by program and sequence: its speedup over the program's best, or 0 */
+    Matrix sequence_kernels[SEQUENCE_KERNELS];
+    Eigen sequence_bases[SEQUENCE_KERNELS];
+} Lesson;
+
+Lesson lesson_make(Arena *arena, const Experiment *experiment);
+
+typedef struct {
+    Method method;
+    Learner learner;
+    int setting;      /* of the method */
+    double sharpness; /* the kernel over programs is exp(-sharpness * distance) */
+    Fit fit;          /* of the shares */
+    Matrix errors;    /* by known program and sequence, when that program is left out */
+} Predictor;
+
+/* Learns from every program but `held_out`, which may be -1, and tunes itself on those alone. */
+Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
+                          const Distances *distances, Learner learner, int held_out);
+
+/* By sequence, for the one program in `distances` that the predictor has not learnt from. */
+double *predictor_shares(Arena *arena, const Predictor *predictor, const Distances *distances,
+                         int program);
+
+/* The speedup over the baseline that predicted shares imply. */
+double shares_speedup(const double *shares, int sequence);
+
+/* Up to `count` of the `allowed` sequences (NULL allows all), to be tried in order. The first has
+ * the best predicted share. Each of the others adds most to the best so far, on average over the
+ * errors that the predictor is known to make, so they are not five spellings of one idea. */
+Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *shares,
+                     const bool *allowed, int count);

@@ -1,0 +1,10 @@
+/* Predicted against actual speedup for one program, as SVG. */
+#pragma once
+
+#include "ir/experiment.h"
+
+#include <stdio.h>
+
+/* `predicted` is by sequence. Sequences that failed are left out. */
+void speedup_plot(FILE *out, const char *title, Sequences sequences, const Subject *subject,
+                  const double *predicted);
