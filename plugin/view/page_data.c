@@ -31,7 +31,7 @@ static json_t *figures(const double *values, int count)
     return array;
 }
 
-static int file_number(const PageData *data, const Routine *routine, const char *file)
+int file_number(const PageData *data, const Routine *routine, const char *file)
 {
     return file ? sources_index(&data->sources, data->page->profiles[0], routine, file) : -1;
 }
@@ -66,6 +66,7 @@ static json_t *profile_summary(const PageData *data, int p)
         figures(costs->self, program->routines.count), "inclusive",
         figures(costs->inclusive, program->routines.count), "marks", marks, "pairs", pairs, "loops",
         hot_spots(data, p, BY_LOOP, "loops"), "lines", hot_spots(data, p, BY_LINE, "lines"));
+    json_object_set_new(summary, "contexts", page_contexts(program));
     arena_free(&arena);
     return summary;
 }
@@ -102,8 +103,7 @@ json_t *page_summary(const PageData *data)
                      files, "functions", functions);
 }
 
-/* -1 for NULL. */
-static int text_number(PageData *data, const char *text)
+int text_number(PageData *data, const char *text)
 {
     int number = text ? map_find(&data->text_numbers, text, 0) : -1;
     if (text && number < 0) {
@@ -239,6 +239,10 @@ json_t *page_detail(PageData *data, int r)
     for (int p = 0; p < data->profile_count; p++)
         json_array_append_new(profiles, profile_detail(&arena, data, p, r));
     json_object_set_new(detail, "profiles", profiles);
+    json_t *paths = json_array();
+    for (int p = 0; p < data->profile_count; p++)
+        json_array_append_new(paths, page_paths(&arena, data, data->page->profiles[p], r));
+    json_object_set_new(detail, "paths", paths);
     arena_free(&arena);
     return detail;
 }

@@ -29,3 +29,11 @@ json_t *page_summary(const PageData *data);
 
 /* What it needs to show one routine. Adds to `texts`. */
 json_t *page_detail(PageData *data, int r);
+
+/* The numbers by which the data refers to a routine's file and to a text; -1 for NULL. */
+int file_number(const PageData *data, const Routine *routine, const char *file);
+int text_number(PageData *data, const char *text);
+
+/* page_traces.c: parts of the summary and of a detail, for one profile. */
+json_t *page_contexts(const Program *program);
+json_t *page_paths(Arena *arena, PageData *data, const Program *program, int r);

@@ -14,7 +14,8 @@ static Machine roomy(int issue, int buses)
     return machine;
 }
 
-static void check(const Machine *machine, const Instruction *code, const Timing *expected, int count)
+static void check(const Machine *machine, const Instruction *code, const Timing *expected,
+                  int count)
 {
     Timing *timings = NEW(&arena, Timing, count);
     int cycles = tomasulo_schedule(machine, code, count, timings), last = 0;
@@ -50,11 +51,8 @@ static void results_queue_for_a_bus(void **state UNUSED)
 {
     Machine machine = roomy(4, 1);
     Instruction code[] = {
-        {UNIT_INTEGER, true, FREE},
-        {UNIT_INTEGER, true, FREE},
-        {UNIT_STORE, false, FREE},
-        {UNIT_INTEGER, true, FREE},
-        {UNIT_BRANCH, false, AFTER(3)},
+        {UNIT_INTEGER, true, FREE}, {UNIT_INTEGER, true, FREE},     {UNIT_STORE, false, FREE},
+        {UNIT_INTEGER, true, FREE}, {UNIT_BRANCH, false, AFTER(3)},
     };
     Timing expected[] = {{1, 1, 1}, {1, 1, 2}, {1, 1, 1}, {1, 1, 3}, {2, 4, 4}};
     check(&machine, code, expected, LENGTH(code));
@@ -96,8 +94,8 @@ static void random_schedules_lie_within_their_bounds(void **state UNUSED)
         Machine machine = {.issue = 1 + random_below(4), .buses = 1 + random_below(3)};
         for (int kind = 0; kind < UNIT_KINDS; kind++) {
             int latency = 1 + random_below(9);
-            machine.units[kind] = (Pipeline){1 + random_below(2), latency, 1 + random_below(latency),
-                                             1 + random_below(4)};
+            machine.units[kind] = (Pipeline){1 + random_below(2), latency,
+                                             1 + random_below(latency), 1 + random_below(4)};
         }
         int count = random_below(40), longest = 0, serial = 0;
         Instruction *code = NEW(&arena, Instruction, count);

@@ -84,7 +84,7 @@ function readCall([block, file, line, id, name, count, work]) {
 }
 
 // A listed function's blocks, edges, branches and excerpts of source. `frequency`, `probability`,
-// `lines` and `calls` are indexed by profile. Blocks are numbered from 0, and shown from 1.
+// `lines`, `calls` and `paths` are indexed by profile. Blocks are numbered from 0, and shown from 1.
 function readDetail(fn) {
   const detail = detailLine(fn.id);
   const blocks = detail.blocks.map(([file, line, instructions], id) => ({
@@ -119,6 +119,7 @@ function readDetail(fn) {
       p.lines.map(([file, line, count, work]) => ({ file, line, count, work })),
     ),
     calls: detail.profiles.map((p) => p.calls.map(readCall)),
+    paths: detail.paths,
   };
 }
 

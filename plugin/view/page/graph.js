@@ -44,7 +44,7 @@ function drawNode(node) {
   return svg(
     node.href ? "a" : "g",
     {
-      class: node.current ? "node current" : "node",
+      class: `node${node.current ? " current" : ""}${node.aside ? " aside" : ""}`,
       href: node.href,
       style: `--heat: ${node.heat}`,
     },
@@ -103,7 +103,10 @@ function drawEdge(edge, nodes) {
   const { width, height } = edge;
   return svg(
     "g",
-    { class: edge.dashed ? "edge dashed" : "edge", style: `--heat: ${edge.heat}` },
+    {
+      class: `edge${edge.dashed ? " dashed" : ""}${edge.aside ? " aside" : ""}`,
+      style: `--heat: ${edge.heat}`,
+    },
     svg("title", {}, edge.title),
     svg("path", { d: path }),
     svg("polygon", { points: head.join(" ") }),
@@ -147,7 +150,7 @@ function makeMovable(canvas, picture, width, height) {
 //   {nodes: [{lines, title, heat, href, current}], edges: [{from, to, lines, title, heat, dashed}],
 //    focus: the node to bring into sight, caption, hasMore, controls}
 //
-// Each node and edge gets the `element` that shows it.
+// A node or an edge that is `aside` is dimmed. Each gets the `element` that shows it.
 function showGraph(panel, limit, build) {
   const { nodes, edges, focus, caption, hasMore, controls } = build(limit);
   measure(nodes, edges);

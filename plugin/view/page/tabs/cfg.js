@@ -30,12 +30,12 @@ function sourceLine(detail, { file, line }) {
   return excerpt?.lines[line - excerpt.first].trim();
 }
 
-// Nodes keep their `block`, and edges their `edge`.
-function controlFlowGraph(detail, limit) {
+// Nodes keep their `block`, and edges their `edge`. The blocks of `first` are never left out for others.
+function controlFlowGraph(detail, limit, first = new Set()) {
   const { index } = view.profile;
   const frequency = (block) => block.frequency[index];
-  const ranked = descending(detail.blocks, frequency);
-  const hottest = frequency(ranked[0]);
+  const ranked = descending(descending(detail.blocks, frequency), (block) => first.has(block.id));
+  const hottest = greatest(ranked, frequency);
   const blocks = ranked.slice(0, limit).sort((a, b) => a.id - b.id);
   const nodeOf = new Map(blocks.map((block, i) => [block.id, i]));
   const branchOf = new Map(detail.branches.map((branch) => [branch.block, branch]));

@@ -1,4 +1,5 @@
-// A function's source, shaded by heat, with its calls and its branches. `view.at` is FILE:LINE.
+// A function's source, shaded by heat, with its calls and its branches. `view.at` is FILE:LINE, or
+// several with commas.
 
 const MOST_WAYS = 4; // that a closed branch shows
 const MOST_CALLEES = 3; // that a line shows
@@ -221,7 +222,7 @@ function renderSource(panel) {
     return { hottest: greatest(...work), all: sum(...work) };
   });
   const source = html("div", { class: showsBranches ? "source" : "source plain" });
-  let target;
+  const wanted = new Set(view.at?.split(","));
   for (const [file, shown] of shownLines(detail, lines)) {
     const { problem } = program.files[file];
     fill(source, {}, [sourceHead(file), problem && html("p", { class: "problem" }, problem)]);
@@ -230,15 +231,14 @@ function renderSource(panel) {
       const line = lines.get(`${file}:${number}`);
       const row = lineRow(number, code, line, scales);
       row.classList.toggle("after-gap", text !== undefined && number > previous + 1);
-      if (view.at === `${file}:${number}`) target = row;
+      row.classList.toggle("current", wanted.has(`${file}:${number}`));
       const indent = Math.max(text?.search(/\S/) ?? 0, 0);
       fill(source, {}, [row, line?.branches.map((branch) => branchRow(detail, branch, indent))]);
       previous = number;
     }
   }
   panel.append(source);
-  target?.classList.add("current");
-  target?.scrollIntoView({ block: "center", inline: "start" });
+  source.querySelector(".current")?.scrollIntoView({ block: "center", inline: "start" });
 }
 
 addTab({ id: "source", title: "Source", order: 10, render: renderSource });
