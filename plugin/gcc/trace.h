@@ -18,8 +18,8 @@ struct TraceJob {
     bool *idle;       /* by block: it is a handler that gets no probes */
     PathPlan plan;
     NumberedLoops loops;
-    size_t paths, slots; /* as in Traced */
-    size_t first_word;   /* of its tables */
+    size_t paths, slots;      /* as in Traced */
+    size_t first_word, words; /* of its tables */
 };
 
 /* What the functions of a unit share. */

@@ -19,8 +19,9 @@ struct Prober {
     const TraceJob &job;
     const Function *fn;
     Branches &branches;
-    bool framed, leaf;
-    tree self; /* the address of its Traced */
+    bool framed; /* it holds a frame throughout, and does not take one for each call */
+    bool leaf;   /* it calls nothing that has probes */
+    tree self;   /* the address of its Traced */
 
     /* Variables */
     tree path, frame, context, folds, caller, caller_folds, jumped;
@@ -55,6 +56,12 @@ bool needs_frame(const Prober &p, int call)
 {
     return p.unit.paths && !ends_path(p, call) &&
            (p.unit.contexts ? may_reach_probes(p, call) : is_risky(p, call));
+}
+
+tree traced_word(const Tracer &unit, const TraceJob &job, size_t offset)
+{
+    return emit_item(unit.functions,
+                     size_int((job.index * sizeof(Traced) + offset) / sizeof(void *)));
 }
 
 tree position(const Prober &p, size_t offset, tree type = ptr_type_node)
@@ -141,6 +148,22 @@ void follow_loops(const Prober &p, Code &code, Edge ends)
     }
 }
 
+void take_frame(const Prober &p, Code &code)
+{
+    Code claim;
+    claim.call(p.unit.runtime.claim, {}, p.frame);
+    code.set(p.frame, position(p, offsetof(Position, top)));
+    code.unless_equal(p.branches, code.get(frame_call(p)), emit_size(0), claim, {});
+    code.set(emit_field(p.frame, ptr_type_node, offsetof(Frame, function)), p.self);
+    code.set(position(p, offsetof(Position, top)), code.plus(p.frame, sizeof(Frame)));
+}
+
+void leave_frame(const Prober &p, Code &code)
+{
+    code.set(frame_call(p), emit_size(0));
+    code.set(position(p, offsetof(Position, top)), p.frame);
+}
+
 void restate_position(const Prober &p, Code &code)
 {
     if (p.framed)
@@ -190,15 +213,14 @@ void enter_context(const Prober &p, Code &code)
 
 void enter_path(const Prober &p, Code &code)
 {
-    Code begin, claim;
+    Code begin;
     begin.call(p.unit.runtime.begin, {p.self, emit_size(p.framed ? PATH_FRAMED : 0)});
     when_watching(p, code, begin);
-    if (p.framed) {
-        claim.call(p.unit.runtime.claim, {}, p.frame);
-        code.set(p.frame, position(p, offsetof(Position, top)));
-        code.unless_equal(p.branches, code.get(frame_call(p)), emit_size(0), claim, {});
-        code.set(emit_field(p.frame, ptr_type_node, offsetof(Frame, function)), p.self);
-    }
+    if (p.framed)
+        take_frame(p, code);
+    if (p.job.words > SMALL_TABLES)
+        code.set(traced_word(p.unit, p.job, offsetof(Traced, ran)),
+                 build_int_cst(ptr_type_node, 1));
     code.set(p.path, emit_word(-p.job.plan.offset[0]));
     code.set(p.jumped, emit_word(0));
     for (int l = 0; l < p.job.loops.loops.count; l++)
@@ -222,10 +244,8 @@ void probe_exit(const Prober &p, int block)
     Code code;
     if (p.unit.paths)
         count_path(p, code, p.job.plan.offset[block], PATH_LAST);
-    if (p.framed) {
-        code.set(frame_call(p), emit_size(0));
-        code.set(position(p, offsetof(Position, top)), p.frame);
-    }
+    if (p.framed)
+        leave_frame(p, code);
     if (p.unit.contexts) {
         Code leave;
         leave.call(p.unit.runtime.leave, {p.caller});
@@ -246,6 +266,14 @@ void probe_last_call(const Prober &p, Code &code, int block)
         code.set(frame_call(p), emit_size(0));
 }
 
+/* Whether it returns or throws. */
+void end_call(const Prober &p, Code &code, int call)
+{
+    if (needs_frame(p, call) && !p.framed)
+        leave_frame(p, code);
+    restate_position(p, code);
+}
+
 void probe_call(const Prober &p, int call)
 {
     const Node *node = call_node(p, call);
@@ -254,14 +282,16 @@ void probe_call(const Prober &p, int call)
     Code before, after;
     if (p.unit.paths && ends_path(p, call))
         probe_last_call(p, before, node->block);
-    else if (needs_frame(p, call) && !(twice && is_jump_target(p, node->block)))
+    if (needs_frame(p, call) && !p.framed)
+        take_frame(p, before);
+    if (needs_frame(p, call) && !(twice && is_jump_target(p, node->block)))
         note_call(p, before, call);
     emit_before(statement, before.statements);
 
     if (!is_risky(p, call) ||
         (block_ending(p.fn, node->block, OP_CALL) == node && !block_ways(p.fn, node->block)))
         return;
-    restate_position(p, after);
+    end_call(p, after, call);
     if (p.framed && twice) {
         tree so_far = make_ssa_name(uint64_type_node);
         uint64_t restart = p.job.plan.numbering.start[node->block];
@@ -277,8 +307,9 @@ Code edge_code(const Prober &p, int e)
     Edge ends = p.fn->cfg.edges[e];
     const PathPlan *plan = &p.job.plan;
     Code code;
-    if (p.fn->kinds[e] == KIND_EH && block_ending(p.fn, ends.from, OP_CALL))
-        restate_position(p, code);
+    const Node *call = block_ending(p.fn, ends.from, OP_CALL);
+    if (call && p.fn->kinds[e] == KIND_EH)
+        end_call(p, code, (int)call->number);
     if (!p.unit.paths)
         return code;
     if (plan->numbering.cut[e]) {
@@ -361,6 +392,21 @@ void probe_landing(const Prober &p, int block)
     emit_at_start(p, block, code);
 }
 
+/* Taking a frame for one call costs about as much as holding one throughout. */
+bool holds_frame(const Prober &p)
+{
+    bool needed = false, lands = false;
+    double calls = 0;
+    for (int c = 0; c < p.fn->call_count; c++) {
+        needed |= needs_frame(p, c);
+        lands |= call_node(p, c)->flags & NODE_RETURNS_TWICE;
+        calls += needs_frame(p, c) ? p.job.routine->profile.call[c] : 0;
+    }
+    for (int e = 0; e < p.fn->cfg.edge_count; e++)
+        lands |= edge_is_landing(p.fn, e);
+    return needed && (p.unit.contexts || lands || calls > 1);
+}
+
 } // namespace
 
 void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branches)
@@ -373,8 +419,7 @@ void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branche
         branches,
         false,
         true,
-        emit_address(
-            emit_item(tracer.functions, size_int(job.index * (sizeof(Traced) / sizeof(void *))))),
+        emit_address(traced_word(tracer, job, 0)),
         emit_variable(uint64_type_node, "path"),
         emit_variable(ptr_type_node, "frame"),
         emit_variable(ptr_type_node, "context"),
@@ -386,10 +431,9 @@ void trace_function(const Tracer &tracer, const TraceJob &job, Branches &branche
     };
     for (int l = 0; l < job.loops.loops.count; l++)
         p.trips[l] = emit_variable(uint64_type_node, "trips");
-    for (int c = 0; c < fn->call_count; c++) {
-        p.framed |= needs_frame(p, c);
+    p.framed = holds_frame(p);
+    for (int c = 0; c < fn->call_count; c++)
         p.leaf &= !may_reach_probes(p, c);
-    }
 
     probe_entry(p);
     for (int c = 0; c < fn->call_count; c++)

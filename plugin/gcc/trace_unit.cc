@@ -44,7 +44,8 @@ void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, bo
         job.paths = direct ? job.plan.numbering.count : 0;
         job.slots = direct ? 0 : 1 << PATH_SLOT_BITS;
     }
-    tracer.words += job.paths + 2 * job.slots + (size_t)BUCKETS * job.loops.loops.count;
+    job.words = job.paths + 2 * job.slots + (size_t)BUCKETS * job.loops.loops.count;
+    tracer.words += job.words;
     PUSH(tracer.arena, tracer.jobs, job);
 }
 
@@ -52,7 +53,7 @@ static tree declare_functions(const Tracer &tracer)
 {
     vec<constructor_elt, va_gc> *items = nullptr;
     for (const TraceJob *job = tracer.jobs.at; job < tracer.jobs.at + tracer.jobs.count; job++) {
-        size_t numbers[] = {job->paths, job->slots, (size_t)job->loops.loops.count, 0};
+        size_t numbers[] = {job->paths, job->slots, (size_t)job->loops.loops.count, 0, 0};
         static_assert(sizeof(Traced) == sizeof(void *) + sizeof numbers, "a field has no value");
         CONSTRUCTOR_APPEND_ELT(items, NULL_TREE,
                                fold_convert(ptr_type_node, emit_string(job->line)));
@@ -79,8 +80,25 @@ static tree declare_position()
     return decl;
 }
 
+/* Probes make a function about three times as large, and the smallest one by some twenty
+ * instructions. The inliner is allowed as much more, so that it decides much as it would have. */
+static void widen_inlining(const Tracer &tracer)
+{
+    hash_set<cl_optimization *> widened;
+    for (const TraceJob *job = tracer.jobs.at; job < tracer.jobs.at + tracer.jobs.count; job++) {
+        cl_optimization *options = opts_for_fn(job->origin->node->decl);
+        if (options->x_optimize_size || widened.add(options))
+            continue;
+        for (int *limit :
+             {&options->x_param_early_inlining_insns, &options->x_param_max_inline_insns_auto,
+              &options->x_param_max_inline_insns_single, &options->x_param_large_function_insns})
+            *limit = *limit < INT_MAX / 4 ? 3 * *limit + 20 : *limit;
+    }
+}
+
 void trace_declare(Tracer &tracer)
 {
+    widen_inlining(tracer);
     tracer.functions = declare_functions(tracer);
     tracer.tables = emit_array("__staticprof_tables", uint64_type_node, (int)tracer.words, nullptr);
     tracer.watching = emit_array("__staticprof_watching", uint64_type_node, 1, nullptr);

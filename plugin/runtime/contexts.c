@@ -2,13 +2,13 @@
  * among the callers is folded onto that ancestor, and the depth that it reaches is noted. */
 #include "runtime/traces.h"
 
-/* The key is the parent and the function's name. A root's is its thread. */
 struct Context {
     Record record;
     ContextHead head;
     Context *target; /* itself, or the ancestor that it stands for; NULL until it is ready */
     Context *parent;
-    Name *name; /* NULL for a root */
+    Context *sibling; /* in a ring of those that share a place among the recent callees */
+    Name *name;       /* NULL for a root */
     Context *next_of_name;
     size_t folds, most_folds; /* how many calls folded onto it are, and have been, in progress */
     uint64_t *depths;
@@ -42,12 +42,15 @@ static Context *context_of(ContextHead *head)
     return head == &staticprof_nowhere ? NULL : (Context *)((char *)head - offsetof(Context, head));
 }
 
-__attribute__((noinline)) static void prepare(Context *context, Context *parent, Name *name)
+static Context *prepare(Context *context, Context *parent, Name *name)
 {
+    if (!context || context->target)
+        return context;
     Context *target = parent;
     while (target && target->name != name)
         target = target->parent;
     context->parent = parent;
+    context->sibling = context;
     context->name = name;
     for (int i = 0; i < RECENT_CALLEES; i++)
         context->head.recent[i] = &staticprof_nowhere;
@@ -56,25 +59,40 @@ __attribute__((noinline)) static void prepare(Context *context, Context *parent,
     /* Its last page must not fault on the program's account. */
     context->charge.sums[MOST_EVENTS - 1] = 0;
     __atomic_store_n(&context->target, target ? target : context, __ATOMIC_RELEASE);
-}
-
-static inline Context *find(Table *table, const void *owner, Context *parent, Name *name)
-{
-    Context *context = table_find(table, (Key){owner, {(uintptr_t)name}});
-    if (context && !context->target)
-        prepare(context, parent, name);
     return context;
 }
 
+/* A root has no name. */
+static Context *find_parentless(Thread *thread, Name *name)
+{
+    return prepare(table_find(&orphans, thread, (uintptr_t)name, 0), NULL, name);
+}
+
+/* One store joins a new callee to its ring, so a signal handler always finds the ring whole. */
+static Context *find_callee(Context *parent, Name *name, size_t place)
+{
+    Context *first = context_of(parent->head.recent[place]);
+    for (Context *callee = first; callee;
+         callee = callee->sibling == first ? NULL : callee->sibling)
+        if (callee->name == name)
+            return callee;
+    Context *made = prepare(staticprof_add_record(&contexts, NULL, parent, 0, 0), parent, name);
+    if (made && first) {
+        made->sibling = first->sibling;
+        __atomic_store_n(&first->sibling, made, __ATOMIC_RELEASE);
+    }
+    return made;
+}
+
 /* Instrumented code only lowers the thread's count of folds; they are undone here, later. */
-static void fold(Thread *thread, Context *context)
+static inline void fold(Thread *thread, Context *context)
 {
     size_t count = __staticprof_thread.folds;
     for (size_t i = thread->fold_count; i > count; i--)
-        thread->folds[i - 1].context->folds--;
+        thread->folds[i - 1]->folds--;
     count = count < thread->fold_count ? count : thread->fold_count;
     if (count < MOST_DEPTH) {
-        thread->folds[count++].context = context;
+        thread->folds[count++] = context;
         context->folds++;
     } else {
         ADD(depths.dropped, 1);
@@ -83,7 +101,7 @@ static void fold(Thread *thread, Context *context)
     thread->fold_count = __staticprof_thread.folds = count;
 
     if (!context->depths) {
-        Depths *record = table_find(&depths, (Key){.owner = context});
+        Depths *record = staticprof_add_record(&depths, NULL, context, 0, 0);
         if (!record) {
             ADD(depths.dropped, 1);
             return;
@@ -95,41 +113,54 @@ static void fold(Thread *thread, Context *context)
         context->most_folds = context->folds;
 }
 
-static inline ContextHead *enter(Thread *thread, Traced *function, size_t place)
+/* Instrumented code takes a recent callee without a call only if its head names the function. */
+static inline ContextHead *arrive(Thread *thread, Context *parent, Context *link, size_t place)
 {
-    Name *name = name_of(function);
-    Context *parent = context_of(__staticprof_thread.context), *link = NULL;
-    if (thread && name) {
-        if (!parent && !(parent = thread->root))
-            parent = thread->root = find(&orphans, thread, NULL, NULL);
-        link = parent ? find(&contexts, parent, parent, name) : NULL;
-        if (!link && (link = find(&orphans, thread, NULL, name)))
-            ADD(contexts.dropped, 1);
-    }
-    if (!link) {
-        ADD(orphans.dropped, 1);
-        return &staticprof_nowhere;
-    }
-    if (link->target != link) {
+    __atomic_store_n(&parent->head.recent[place], &link->head, __ATOMIC_RELEASE);
+    if (link->target != link)
         fold(thread, link->target);
-    } else if (link->parent && !staticprof_event_count) {
-        link->head.function = function;
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        parent->head.recent[place] = &link->head;
-    }
     return &link->target->head;
 }
 
-ContextHead *__staticprof_enter(Traced *function, size_t place)
+static ContextHead *enter(Thread *thread, Traced *function, size_t place)
+{
+    Name *name = thread ? name_of(function) : NULL;
+    Context *parent = context_of(__staticprof_thread.context);
+    if (name && !parent && !(parent = thread->root))
+        parent = thread->root = find_parentless(thread, NULL);
+    Context *link = name && parent ? find_callee(parent, name, place) : NULL;
+    if (link) {
+        if (link->target == link && !staticprof_event_count)
+            link->head.function = function;
+        return arrive(thread, parent, link, place);
+    }
+    Context *orphan = name ? find_parentless(thread, name) : NULL;
+    ADD(*(orphan ? &contexts.dropped : &orphans.dropped), 1);
+    return orphan ? &orphan->head : &staticprof_nowhere;
+}
+
+__attribute__((noinline)) static ContextHead *enter_slowly(Traced *function, size_t place)
 {
     Thread *thread = own_thread();
-    bool paused = staticprof_event_count && thread && staticprof_pause_events(thread);
+    bool paused = thread && staticprof_pause_events(thread);
     ContextHead *head = enter(thread, function, place);
     if (paused) {
         __staticprof_thread.context = head;
         staticprof_resume_events(thread);
     }
     return head;
+}
+
+/* Most calls of this are recursive, or have the place of one other callee. */
+ContextHead *__staticprof_enter(Traced *function, size_t place)
+{
+    ContextHead *caller = __staticprof_thread.context;
+    Context *link = context_of(caller->recent[place]);
+    if (link && link->name != function->name)
+        link = link->sibling;
+    if (link && link->name == function->name && staticprof_own && !staticprof_event_count)
+        return arrive(staticprof_own, link->parent, link, place);
+    return enter_slowly(function, place);
 }
 
 void __staticprof_leave(ContextHead *caller)

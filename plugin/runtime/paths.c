@@ -29,7 +29,7 @@ void staticprof_start_paths(size_t capacity)
 static inline PathRecord *find_path(Traced *function, uint64_t path, size_t call)
 {
     const Name *name = name_of(function);
-    return name ? table_find(&paths, (Key){name, {path, call}}) : NULL;
+    return name ? table_find(&paths, name, path, call) : NULL;
 }
 
 static inline PathRecord *count_path(Traced *function, uint64_t path, size_t call, int64_t count)
@@ -59,22 +59,26 @@ static void drop_activations(Thread *thread, const Frame *top)
 {
     for (; thread->activation_count; thread->activation_count--) {
         const Activation *last = &thread->activations[thread->activation_count - 1];
-        if (last->top <= top)
+        const Frame *frame = last->frame;
+        bool stopped = frame->function == last->function && is_in_call(frame);
+        if (frame < top || (frame == top && !last->framed && !stopped))
             break;
-        const Frame *frame = last->top - 1;
-        PathRecord *record = frame->function == last->function && is_in_call(frame)
-                                 ? find_path(frame->function, frame->path, frame->call)
-                                 : NULL;
+        PathRecord *record = stopped ? find_path(frame->function, frame->path, frame->call) : NULL;
         if (record)
             staticprof_add_charge(&record->charge, &last->charge);
     }
+}
+
+static bool is_last_frame(const Frame *frame)
+{
+    return frame->call && !frame->function;
 }
 
 Frame *__staticprof_claim(void)
 {
     Thread *thread = own_thread();
     Frame *frame = __staticprof_thread.top;
-    if (frame->call && !frame->function) {
+    if (is_last_frame(frame)) {
         ADD(depth.dropped, 1);
         return &staticprof_spare_frames[1];
     }
@@ -96,10 +100,12 @@ void __staticprof_begin(Traced *function, size_t flags)
         return;
     if (thread->activation_count < MOST_DEPTH)
         thread->activations[thread->activation_count++] =
-            (Activation){function, flags & PATH_FRAMED ? top + 1 : top, {0}};
-    /* The frame's page must not fault on the program's account. */
-    ADD(top->call, 0);
-    ADD(top->path, 0);
+            (Activation){function, top, flags & PATH_FRAMED, {0}};
+    /* This also uses the frame's page, which must not fault on the program's account. */
+    if (!is_last_frame(top)) {
+        abandon(top);
+        top->path = 0;
+    }
     staticprof_resume_events(thread);
 }
 
@@ -109,8 +115,7 @@ static void count_pair(const Frame *caller, Traced *function, uint64_t path)
         return;
     const PathRecord *prefix = find_path(caller->function, caller->path, caller->call);
     const Name *name = name_of(function);
-    PairRecord *pair =
-        prefix && name ? table_find(&pairs, (Key){prefix, {(uintptr_t)name, path}}) : NULL;
+    PairRecord *pair = prefix && name ? table_find(&pairs, prefix, (uintptr_t)name, path) : NULL;
     if (pair) {
         __atomic_store_n(&pair->callee, name, __ATOMIC_RELAXED);
         ADD(pair->count, 1);
@@ -202,21 +207,21 @@ static void put_frames(Text *text, Thread *thread)
         put_unfinished(text, frame, 1, NULL);
     for (size_t i = 0; thread == staticprof_own && i < thread->activation_count; i++) {
         const Activation *activation = &thread->activations[i];
-        if (activation->top[-1].function == activation->function)
-            put_unfinished(text, &activation->top[-1], 0, &activation->charge);
+        if (activation->frame->function == activation->function)
+            put_unfinished(text, activation->frame, 0, &activation->charge);
     }
 }
 
 static void put_pair(Text *text, const PairRecord *pair)
 {
-    const Key *prefix = &((const Record *)pair->record.key.owner)->key;
+    const Record *prefix = pair->record.owner;
     uint64_t caller = staticprof_introduce(text, (Name *)prefix->owner);
     uint64_t callee = staticprof_introduce(text, (Name *)pair->callee);
     staticprof_put_field(text, "{\"pair\":[", caller);
     staticprof_put_field(text, ",", prefix->numbers[0]);
     staticprof_put_field(text, ",", prefix->numbers[1] - 1);
     staticprof_put_field(text, ",", callee);
-    staticprof_put_field(text, ",", pair->record.key.numbers[1]);
+    staticprof_put_field(text, ",", pair->record.numbers[1]);
     staticprof_put_field(text, "],\"count\":", READ(pair->count));
     staticprof_end_line(text, "}");
 }
@@ -224,7 +229,7 @@ static void put_pair(Text *text, const PairRecord *pair)
 void staticprof_put_paths(Text *text)
 {
     for (PathRecord *path = NULL; (path = staticprof_next_record(&paths, path));) {
-        const Key *key = &path->record.key;
+        const Record *key = &path->record;
         if (READ(path->count) || READ(path->charge.intervals))
             staticprof_put_path(text, staticprof_introduce(text, (Name *)key->owner),
                                 key->numbers[0], key->numbers[1], READ(path->count), &path->charge);

@@ -25,7 +25,8 @@ void staticprof_open_table(Table *table, size_t capacity)
     }
 }
 
-void *staticprof_add_record(Table *table, Record **bucket, const Key *key)
+void *staticprof_add_record(Table *table, Record **bucket, const void *owner, uint64_t first,
+                            uint64_t second)
 {
     if (READ(table->used) >= table->capacity)
         return NULL;
@@ -33,8 +34,11 @@ void *staticprof_add_record(Table *table, Record **bucket, const Key *key)
     if (index >= table->capacity)
         return NULL;
     Record *record = (Record *)(table->records + index * table->record_size);
-    record->key = (Key){NULL, {key->numbers[0], key->numbers[1], key->numbers[2]}};
-    __atomic_store_n(&record->key.owner, key->owner, __ATOMIC_RELEASE);
+    record->numbers[0] = first;
+    record->numbers[1] = second;
+    __atomic_store_n(&record->owner, owner, __ATOMIC_RELEASE);
+    if (!bucket)
+        return record;
     record->next = READ(*bucket);
     while (!__atomic_compare_exchange_n(bucket, &record->next, record, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED))
@@ -48,7 +52,7 @@ void *staticprof_next_record(const Table *table, const void *previous)
         previous ? ((const char *)previous - table->records) / table->record_size + 1 : 0;
     for (; index < READ(table->used) && index < table->capacity; index++) {
         Record *record = (Record *)(table->records + index * table->record_size);
-        if (__atomic_load_n(&record->key.owner, __ATOMIC_ACQUIRE))
+        if (__atomic_load_n(&record->owner, __ATOMIC_ACQUIRE))
             return record;
     }
     return NULL;

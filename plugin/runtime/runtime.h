@@ -50,6 +50,7 @@ void staticprof_forget_addresses(void);
 bool staticprof_start_traces(void);
 size_t staticprof_tables_size(const Traced *functions);
 void staticprof_put_tables(Text *text, const Traced *functions, const uint64_t *tables);
+void staticprof_clear_tables(const Traced *functions, uint64_t *tables);
 void staticprof_retire_functions(Traced *functions);
 /* Writing the counts stands between these two, so that its events are charged to nothing. */
 bool staticprof_pause_traces(void);

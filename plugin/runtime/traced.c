@@ -39,10 +39,9 @@ bool staticprof_start_traces(void)
     return staticprof_event_count > 0;
 }
 
-/* A library that is loaded again has new functions, though perhaps at the old addresses. */
 Name *staticprof_new_name(Traced *function)
 {
-    Name *name = table_find(&names, (Key){function, {READ(names.used)}});
+    Name *name = staticprof_add_record(&names, NULL, function, 0, 0);
     void *earlier = NULL;
     if (!name)
         return NULL;
@@ -101,6 +100,18 @@ static bool is_zero(const uint64_t *words, size_t count)
     return !any;
 }
 
+static bool may_have_run(const Traced *function)
+{
+    return table_size(function) <= SMALL_TABLES || READ(function->ran);
+}
+
+void staticprof_clear_tables(const Traced *functions, uint64_t *tables)
+{
+    for (; functions->line; tables += table_size(functions++))
+        if (may_have_run(functions))
+            memset(tables, 0, table_size(functions) * sizeof *tables);
+}
+
 static void put_function(Text *text, const Traced *function, const uint64_t *table)
 {
     staticprof_end_line(text, function->line);
@@ -125,7 +136,7 @@ static void put_function(Text *text, const Traced *function, const uint64_t *tab
 void staticprof_put_tables(Text *text, const Traced *functions, const uint64_t *tables)
 {
     for (; functions->line; tables += table_size(functions++))
-        if (!is_zero(tables, table_size(functions)))
+        if (may_have_run(functions) && !is_zero(tables, table_size(functions)))
             put_function(text, functions, tables);
 }
 

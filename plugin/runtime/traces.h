@@ -15,15 +15,11 @@ typedef struct {
     uint64_t sums[MOST_EVENTS];
 } Charge;
 
-/* records.c: hash tables of a fixed capacity, which threads and signal handlers may share. */
-typedef struct {
-    const void *owner; /* never NULL */
-    uint64_t numbers[3];
-} Key;
-
+/* records.c: tables of a fixed capacity, which threads and signal handlers may share. */
 typedef struct Record {
     struct Record *next;
-    Key key;
+    const void *owner; /* this and the numbers are its key; NULL until it is made */
+    uint64_t numbers[2];
 } Record;
 
 typedef struct {
@@ -40,30 +36,25 @@ typedef struct {
 /* Fresh pages that cost nothing until they are used, or NULL. Keeps errno. */
 void *staticprof_reserve(size_t size);
 void staticprof_open_table(Table *table, size_t capacity);
-void *staticprof_add_record(Table *table, Record **bucket, const Key *key);
+/* A zeroed record, or NULL if there is no room. It can be found again if `bucket` is given. */
+void *staticprof_add_record(Table *table, Record **bucket, const void *owner, uint64_t first,
+                            uint64_t second);
 /* The record after `previous`, or the first, in the order of their making; NULL at the end. */
 void *staticprof_next_record(const Table *table, const void *previous);
 void staticprof_put_dropped(Text *text, const Table *table);
 
-static inline bool key_equal(const Key *a, const Key *b)
-{
-    return a->owner == b->owner && a->numbers[0] == b->numbers[0] &&
-           a->numbers[1] == b->numbers[1] && a->numbers[2] == b->numbers[2];
-}
-
 /* The record for a key, zeroed if it is new, or NULL if there is no room. */
-static inline void *table_find(Table *table, Key key)
+static inline void *table_find(Table *table, const void *owner, uint64_t first, uint64_t second)
 {
     if (!table->buckets)
         return NULL;
-    uint64_t mixed = (uintptr_t)key.owner * UINT64_C(0xff51afd7ed558ccd) + key.numbers[0] +
-                     key.numbers[1] * 0x1000193 + key.numbers[2] * UINT64_C(0x100000001b3);
+    uint64_t mixed =
+        (uintptr_t)owner * UINT64_C(0xff51afd7ed558ccd) + first + second * UINT64_C(0x100000001b3);
     Record **bucket = &table->buckets[mixed * HASH_MULTIPLIER >> (64 - BUCKET_BITS)];
     for (Record *record = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); record; record = record->next)
-        if (key_equal(&record->key, &key))
+        if (record->owner == owner && record->numbers[0] == first && record->numbers[1] == second)
             return record;
-    Key copy = key;
-    return staticprof_add_record(table, bucket, &copy);
+    return staticprof_add_record(table, bucket, owner, first, second);
 }
 
 #define ADD(counter, amount) ((void)__atomic_fetch_add(&(counter), amount, __ATOMIC_RELAXED))
@@ -100,15 +91,11 @@ static inline size_t bucket_of(uint64_t number)
 /* threads.c: when a thread ends, the next new one takes over its memory and its tree. */
 #define MOST_DEPTH (1 << 18)
 
-/* A recursive call in progress, or one that has returned since the last was made. */
-typedef struct {
-    Context *context;
-} Fold;
-
 /* A call in progress, kept only when watching. */
 typedef struct {
     Traced *function;
-    Frame *top; /* once it has its frame, if any */
+    Frame *frame; /* the one that it uses, if it uses any */
+    bool framed;  /* it holds that throughout */
     Charge charge;
 } Activation;
 
@@ -123,7 +110,7 @@ typedef struct Thread {
         bool tried, busy;
     } events;
     Frame frames[MOST_DEPTH + 2]; /* the first is never used, and the last always seems to be */
-    Fold folds[MOST_DEPTH];
+    Context *folds[MOST_DEPTH];   /* of recursive calls, some of which may have returned */
     Activation activations[MOST_DEPTH];
 } Thread;
 

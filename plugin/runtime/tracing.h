@@ -16,12 +16,16 @@
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 #define MOST_DIRECT_PATHS (2 << PATH_SLOT_BITS)
 
+/* In words. Larger ones are not even read unless the function ran, as each page would fault. */
+#define SMALL_TABLES 32
+
 /* Each function has one of these. Its tables follow those of the function before it. */
 typedef struct {
     const char *line; /* the one that introduces it in the counts file; NULL ends the list */
     size_t paths;     /* counters, by path */
     size_t slots;     /* or pairs */
     size_t loops;     /* histograms, after those */
+    size_t ran;       /* set at entry, unless its tables are small */
     void *name;       /* for the runtime */
 } Traced;
 
@@ -39,7 +43,7 @@ typedef struct {
 typedef struct ContextHead {
     const Traced *function;
     uint64_t count;
-    struct ContextHead *recent[RECENT_CALLEES]; /* never NULL */
+    struct ContextHead *recent[RECENT_CALLEES]; /* by a hash of the symbol; never NULL */
 } ContextHead;
 
 /* __staticprof_thread, which is local to each thread. */
@@ -55,7 +59,7 @@ void __staticprof_register_traced(void *state, Traced *functions, uint64_t *tabl
                                   uint64_t *watching);
 
 enum {
-    PATH_FRAMED = 1 << 0, /* the function has a frame */
+    PATH_FRAMED = 1 << 0, /* the function holds a frame throughout */
     PATH_LAST = 1 << 1,   /* it is the last of this call of the function */
     PATH_PAIRED = 1 << 2, /* count it against the caller's too */
 };

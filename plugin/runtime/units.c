@@ -74,14 +74,6 @@ static void put_unit(Text *text, const UnitState *unit)
         staticprof_put_tables(text, unit->traced, unit->tables);
 }
 
-/* Reading a page that was never used costs no memory, as writing it would. */
-static void clear(uint64_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (words[i])
-            words[i] = 0;
-}
-
 static size_t counters_size(const UnitState *unit)
 {
     Cursor function = before_first(unit);
@@ -133,9 +125,9 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
     for (const UnitState *unit = units; unit; unit = unit->next) {
-        clear(unit->counters, counters_size(unit));
+        memset(unit->counters, 0, counters_size(unit) * sizeof(uint64_t));
         if (unit->traced)
-            clear(unit->tables, staticprof_tables_size(unit->traced));
+            staticprof_clear_tables(unit->traced, unit->tables);
     }
     staticprof_release(&unloaded);
     staticprof_reset_targets();
