@@ -30,11 +30,12 @@ typedef struct {
     GraphKind graph;
     Linker linker;
     int top; /* 0 for all, and -1 if it was not given */
+    int event; /* of the program's traces, or -1 */
 } ExportRequest;
 
 typedef struct {
     const char *name, *description;
-    const char *options[2]; /* which of scale, by, graph, linker and top it takes */
+    const char *options[3]; /* which of scale, by, graph, linker, top and event it takes */
     const char *needs[2];   /* an option that it cannot do without, and how to give it */
     bool labelled;          /* --counts adds labels to the estimate, and does not replace it */
     /* A format has one of these: it is a stream, or it makes its own files. */

@@ -1,6 +1,7 @@
 #include "view/export.h"
 #include "base/text.h"
 #include "cli/load.h"
+#include "view/traces.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static void show_formats(void)
 
 static bool reject_foreign_options(const Arguments *arguments, const Export *format, Error *error)
 {
-    static const char *const special[] = {"scale", "by", "graph", "linker", "top"};
+    static const char *const special[] = {"scale", "by", "graph", "linker", "top", "event"};
     for (int i = 0; i < LENGTH(special); i++)
         if (argument_text(arguments, special[i]) &&
             text_find(special[i], format->options, LENGTH(format->options)) < 0)
@@ -98,6 +99,8 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
                                      : load(arena, arguments, &program, error);
     if (status != STATUS_OK)
         return status;
+    if (!event_find(&program, argument_text(arguments, "event"), &request.event, error))
+        return STATUS_BAD_INPUT;
     Scale scale = factor > 0 ? (Scale){.factor = factor} : scale_for(&program);
     request.program = &program;
     request.measured = measured;
@@ -120,7 +123,8 @@ const Command export_command = {
             {"by", "KIND", "csv: function (the default), loop, line or call"},
             {"graph", "KIND", "dot: calls or cfg (default: cfg with --function, or else calls)"},
             {"linker", "NAME", "order: lld (the default), gold or bfd"},
-            {"top", "N", "csv, dot, order: keep the N costliest, or all if 0 (dot: 40)"},
+            {"top", "N", "csv, dot, folded, order: keep the N costliest, or all if 0 (dot: 40)"},
+            {"event", "NAME", "folded: weigh by an event that STATICPROF_EVENTS had counted"},
             {"scale", "FACTOR", "for whole numbers (default: 1000, or 1 if measured)"},
             OPTION_FUNCTION,
             PROFILE_OPTIONS,

@@ -18,7 +18,7 @@ static void write_folded(FILE *out, const ExportRequest *request)
 {
     Arena arena = {0};
     const Program *program = request->program;
-    ContextOptions options = {request->function, request->top > 0 ? request->top : 0, -1};
+    ContextOptions options = {request->function, request->top > 0 ? request->top : 0, request->event};
     Contexts contexts = contexts_chosen(&arena, program, &options);
     Strings stack = {0};
     int matched = -1; /* the depth of the caller that --function names, if there is one */
@@ -44,6 +44,6 @@ static void write_folded(FILE *out, const ExportRequest *request)
 const Export folded_export = {
     .name = "folded",
     .description = "calling contexts, for flame graph tools",
-    .options = {"scale", "top"},
+    .options = {"scale", "top", "event"},
     .write = write_folded,
 };
