@@ -43,6 +43,8 @@ tree Code::get(tree place)
 
 tree Code::compute(tree_code operation, tree left, tree right)
 {
+    if (TREE_CODE(left) == INTEGER_CST && TREE_CODE(right) == INTEGER_CST)
+        return fold_build2(operation, TREE_TYPE(left), left, right);
     tree value = make_ssa_name(TREE_TYPE(left));
     add(gimple_build_assign(value, operation, left, right));
     return value;
@@ -52,17 +54,15 @@ tree Code::plus(tree value, uint64_t constant)
 {
     if (POINTER_TYPE_P(TREE_TYPE(value)))
         return compute(POINTER_PLUS_EXPR, value, size_int(constant));
-    if (TREE_CODE(value) == INTEGER_CST)
-        return emit_word(tree_to_uhwi(value) + constant);
     return constant ? compute(PLUS_EXPR, value, emit_word(constant)) : value;
 }
 
-void Code::increment(tree place, bool atomic)
+void Code::increment(tree place, bool atomic, tree amount)
 {
     if (!atomic)
-        return set(place, plus(get(place), 1));
+        return set(place, compute(PLUS_EXPR, get(place), amount));
     call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8),
-         {get(build_fold_addr_expr(unshare_expr(place))), emit_word(1),
+         {get(build_fold_addr_expr(unshare_expr(place))), amount,
           build_int_cst(integer_type_node, MEMMODEL_RELAXED)});
 }
 

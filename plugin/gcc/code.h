@@ -3,7 +3,7 @@
 
 #include "gcc/gcc.h"
 
-struct Code;
+tree emit_word(uint64_t number);
 
 /* The branches of a function's probes, which get their blocks once the probes are in place. */
 struct Branches {
@@ -27,7 +27,7 @@ struct Code {
     tree get(tree place);
     tree compute(tree_code operation, tree left, tree right);
     tree plus(tree value, uint64_t constant);
-    void increment(tree place, bool atomic);
+    void increment(tree place, bool atomic, tree amount = emit_word(1));
 
     /* Calls a function of the runtime. The result goes to `result`, unless that is null. */
     void call(tree function, std::initializer_list<tree> arguments, tree result = NULL_TREE);
@@ -44,4 +44,3 @@ tree emit_variable(tree type, const char *name);
 /* What lies `offset` bytes past a pointer. */
 tree emit_field(tree pointer, tree type, HOST_WIDE_INT offset);
 tree emit_item(tree array, tree index);
-tree emit_word(uint64_t number);

@@ -18,6 +18,7 @@ struct TraceJob {
     bool *idle;       /* by block: it is a handler that gets no probes */
     PathPlan plan;
     NumberedLoops loops;
+    Rings rings;
     size_t paths, slots;      /* as in Traced */
     size_t first_word, words; /* of its tables */
 };
@@ -33,7 +34,7 @@ struct Tracer {
 
     tree functions, tables, watching, position;
     struct {
-        tree claim, begin, path, miss, resume, enter, leave;
+        tree claim, begin, path, miss, mark, repeat, resume, enter, leave;
     } runtime;
 };
 

@@ -85,18 +85,27 @@ void when_watching(const Prober &p, Code &code, const Code &rare, const Code &us
                       emit_word(0), rare, usual);
 }
 
-Code count_in_slot(const Prober &p, tree id)
+/* In the function's own table. The path's number is `base` plus `rest`. No slot is filled while
+ * watching, so with slots the test for that can wait for a miss: `watched` is what it then does. */
+void count_in_table(const Prober &p, Code &code, tree base, uint64_t rest, tree amount,
+                    const Code *watched = nullptr)
 {
-    Code code, miss, hit;
-    tree key = code.plus(id, 1);
+    if (!p.job.slots)
+        return code.increment(emit_item(p.unit.tables, code.plus(base, rest + p.job.first_word)),
+                              p.unit.atomic, amount);
+    Code miss, unwatched, hit;
+    tree key = code.plus(base, rest + 1);
     tree slot = code.compute(RSHIFT_EXPR, code.compute(MULT_EXPR, key, emit_word(HASH_MULTIPLIER)),
                              build_int_cst(integer_type_node, 64 - PATH_SLOT_BITS));
     tree index = code.plus(code.compute(MULT_EXPR, slot, emit_word(2)), p.job.first_word);
     tree place = emit_item(p.unit.tables, index);
-    miss.call(p.unit.runtime.miss, {p.self, miss.get(emit_address(place)), key});
-    hit.increment(emit_item(p.unit.tables, hit.plus(index, 1)), p.unit.atomic);
+    unwatched.call(p.unit.runtime.miss, {p.self, unwatched.get(emit_address(place)), key, amount});
+    if (watched)
+        when_watching(p, miss, *watched, unwatched);
+    else
+        miss = unwatched;
+    hit.increment(emit_item(p.unit.tables, hit.plus(index, 1)), p.unit.atomic, amount);
     code.unless_equal(p.branches, code.get(place), key, miss, hit);
-    return code;
 }
 
 /* `rest` is what the path's number has beyond the register. */
@@ -107,13 +116,9 @@ void count_path(const Prober &p, Code &code, uint64_t rest, size_t flags)
     slow.call(p.unit.runtime.path, {p.self, slow.plus(p.path, rest), emit_size(flags)});
     if (p.unit.contexts)
         return code.add(slow.statements);
-    if (p.job.slots) {
-        tree id = fast.plus(p.path, rest);
-        fast.add(count_in_slot(p, id).statements);
-    } else {
-        fast.increment(emit_item(p.unit.tables, fast.plus(p.path, rest + p.job.first_word)),
-                       p.unit.atomic);
-    }
+    if (p.job.slots)
+        return count_in_table(p, code, p.path, rest, emit_word(1), &slow);
+    count_in_table(p, fast, p.path, rest, emit_word(1));
     when_watching(p, code, slow, fast);
 }
 
@@ -133,6 +138,54 @@ void count_trips(const Prober &p, Code &code, int loop)
     size_t first = p.job.first_word + p.job.paths + 2 * p.job.slots +
                    (size_t)BUCKETS * p.job.loops.number[loop];
     code.increment(emit_item(p.unit.tables, code.plus(bucket, first)), p.unit.atomic);
+}
+
+/* The block's ring, or -1. */
+int ring_of(const Prober &p, int block)
+{
+    int loop = p.job.loops.loops.of[block];
+    return loop >= 0 && p.job.rings.is_ring[loop] ? loop : -1;
+}
+
+/* The register has stood still since the ring was entered. */
+void leave_ring(const Prober &p, Code &code, int ring, int block)
+{
+    const PathPlan *plan = &p.job.plan;
+    int head = p.job.loops.loops.at[ring].head;
+    uint64_t first = plan->offset[head] + p.job.rings.round[ring];
+    tree later = emit_word(plan->numbering.start[head] + p.job.rings.round[ring]);
+    Code went_round, slow, fast;
+    slow.call(p.unit.runtime.repeat, {p.self, slow.plus(p.path, first), later, p.trips[ring]});
+    count_in_table(p, fast, p.path, first, emit_word(1));
+    count_in_table(p, fast, later, 0, fast.plus(p.trips[ring], -1));
+    when_watching(p, went_round, slow, fast);
+    went_round.set(p.path, emit_word(probes_restart(plan, head)));
+    code.unless_equal(p.branches, p.trips[ring], emit_word(0), went_round, {},
+                      profile_probability::likely());
+    code.set(p.path, code.plus(p.path, plan->offset[head] + p.job.rings.along[block] -
+                                           plan->offset[block]));
+}
+
+void follow_path(const Prober &p, Code &code, int e)
+{
+    Edge ends = p.fn->cfg.edges[e];
+    const PathPlan *plan = &p.job.plan;
+    int ring = ring_of(p, ends.from);
+    if (ring >= 0 && ring == ring_of(p, ends.to))
+        return;
+    if (ring >= 0)
+        leave_ring(p, code, ring, ends.from);
+    if (plan->numbering.cut[e]) {
+        count_path(p, code, plan->offset[ends.from] + plan->numbering.value[e], 0);
+        code.set(p.path, emit_word(probes_restart(plan, ends.to)));
+    } else if (uint64_t increment = probes_increment(plan, e)) {
+        code.set(p.path, code.plus(p.path, increment));
+    }
+    if (ring_of(p, ends.to) >= 0) {
+        Code mark;
+        mark.call(p.unit.runtime.mark, {});
+        when_watching(p, code, mark);
+    }
 }
 
 void follow_loops(const Prober &p, Code &code, Edge ends)
@@ -305,19 +358,13 @@ void probe_call(const Prober &p, int call)
 Code edge_code(const Prober &p, int e)
 {
     Edge ends = p.fn->cfg.edges[e];
-    const PathPlan *plan = &p.job.plan;
     Code code;
     const Node *call = block_ending(p.fn, ends.from, OP_CALL);
     if (call && p.fn->kinds[e] == KIND_EH)
         end_call(p, code, (int)call->number);
     if (!p.unit.paths)
         return code;
-    if (plan->numbering.cut[e]) {
-        count_path(p, code, plan->offset[ends.from] + plan->numbering.value[e], 0);
-        code.set(p.path, emit_word(probes_restart(plan, ends.to)));
-    } else if (uint64_t increment = probes_increment(plan, e)) {
-        code.set(p.path, code.plus(p.path, increment));
-    }
+    follow_path(p, code, e);
     follow_loops(p, code, ends);
     arrive(p, code, ends.to);
     return code;

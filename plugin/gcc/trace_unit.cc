@@ -37,6 +37,8 @@ void trace_plan(Tracer &tracer, const Routine *routine, const Origin *origin, bo
     if (tracer.paths) {
         job.plan = probes_plan(tracer.arena, routine);
         job.loops = probes_loops(tracer.arena, tracer.program, routine);
+        job.rings = probes_rings(tracer.arena, routine, &job.plan.numbering, &job.loops.loops,
+                                 tracer.contexts ? nullptr : tracer.returning);
     }
     /* With contexts, the runtime takes every path, to pair it with the caller's. */
     if (tracer.paths && !tracer.contexts) {
@@ -110,7 +112,9 @@ void trace_declare(Tracer &tracer)
         runtime_function("__staticprof_claim", pointer, {}),
         runtime_function("__staticprof_begin", none, {pointer, size}),
         runtime_function("__staticprof_path", none, {pointer, word, size}),
-        runtime_function("__staticprof_miss", none, {pointer, pointer, word}),
+        runtime_function("__staticprof_miss", none, {pointer, pointer, word, word}),
+        runtime_function("__staticprof_mark", none, {}),
+        runtime_function("__staticprof_repeat", none, {pointer, word, word, word}),
         runtime_function("__staticprof_resume", word, {pointer, pointer, size, word}),
         runtime_function("__staticprof_enter", pointer, {pointer, size}),
         runtime_function("__staticprof_leave", none, {pointer}),

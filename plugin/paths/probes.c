@@ -1,6 +1,7 @@
 #include "paths/probes.h"
 
 #include "base/heap.h"
+#include "estimate/counters.h"
 #include "estimate/shape.h"
 
 #include <math.h>
@@ -77,4 +78,45 @@ NumberedLoops probes_loops(Arena *arena, const Program *program, const Routine *
         }
     }
     return numbered;
+}
+
+/* The block's only edge that stays in its loop, or -1 if it cannot be part of a ring. */
+static int ring_edge(const Routine *routine, const Loops *loops, const bool *returning, int block)
+{
+    const Function *fn = routine->fn;
+    FOR_STATEMENTS (node, fn, block)
+        if (node->op == OP_CALL && !call_returns_once(routine, returning, (int)node->number))
+            return -1;
+    int found = -1;
+    FOR_OUT (e, &fn->cfg, block) {
+        bool stays = loop_contains(loops, loops->of[block], edge_target(fn, e));
+        if (!edge_is_on_paths(fn, e) || (stays && found >= 0))
+            return -1;
+        found = stays ? e : found;
+    }
+    return found;
+}
+
+Rings probes_rings(Arena *arena, const Routine *routine, const Numbering *numbering,
+                   const Loops *loops, const bool *returning)
+{
+    const Graph *cfg = &routine->fn->cfg;
+    Rings rings = {NEW(arena, bool, loops->count), NEW(arena, uint64_t, loops->count),
+                   NEW(arena, uint64_t, cfg->node_count)};
+    for (int l = 0; returning && l < loops->count; l++) {
+        int head = loops->at[l].head, block = head, length = 0;
+        bool has_exit = false;
+        do {
+            int e = loops->of[block] == l ? ring_edge(routine, loops, returning, block) : -1;
+            if (e < 0 || numbering->cut[e] != (cfg->edges[e].to == head))
+                break;
+            has_exit |= graph_out_degree(cfg, block) > 1;
+            rings.along[block] = rings.round[l];
+            rings.round[l] += numbering->value[e];
+            block = cfg->edges[e].to;
+            length++;
+        } while (block != head);
+        rings.is_ring[l] = has_exit && block == head && length == loops->at[l].size;
+    }
+    return rings;
 }

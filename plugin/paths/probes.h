@@ -30,3 +30,16 @@ typedef struct {
 } NumberedLoops;
 
 NumberedLoops probes_loops(Arena *arena, const Program *program, const Routine *routine);
+
+/* A loop is a ring if there is one way round it, and each call on that way is sure to return. Every
+ * trip but the first then runs the same path, so its paths can be counted from its trips when it is
+ * left, and nothing else need be done within it. */
+typedef struct {
+    bool *is_ring;   /* by loop */
+    uint64_t *round; /* by loop: the sum of the values of its edges */
+    uint64_t *along; /* by block of a ring: that sum from the head to it */
+} Rings;
+
+/* `returning` is by routine, or NULL to find no rings. */
+Rings probes_rings(Arena *arena, const Routine *routine, const Numbering *numbering,
+                   const Loops *loops, const bool *returning);

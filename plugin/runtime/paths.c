@@ -38,7 +38,7 @@ static inline PathRecord *count_path(Traced *function, uint64_t path, size_t cal
     if (record)
         ADD(record->count, count);
     else
-        ADD(paths.dropped, 1);
+        ADD(paths.dropped, count < 0 ? 1 : count);
     return record;
 }
 
@@ -89,18 +89,24 @@ Frame *__staticprof_claim(void)
     return frame;
 }
 
+/* The thread, if its events are now paused. */
+static Thread *pause_thread(void)
+{
+    Thread *thread = staticprof_event_count ? own_thread() : NULL;
+    if (thread)
+        drop_activations(thread, __staticprof_thread.top);
+    return thread && staticprof_pause_events(thread) ? thread : NULL;
+}
+
 void __staticprof_begin(Traced *function, size_t flags)
 {
-    Thread *thread = own_thread();
+    Thread *thread = pause_thread();
     if (!thread)
         return;
     Frame *top = __staticprof_thread.top;
-    drop_activations(thread, top);
-    if (!staticprof_pause_events(thread))
-        return;
     if (thread->activation_count < MOST_DEPTH)
         thread->activations[thread->activation_count++] =
-            (Activation){function, top, flags & PATH_FRAMED, {0}};
+            (Activation){function, top, flags & PATH_FRAMED, {0}, {0}};
     /* This also uses the frame's page, which must not fault on the program's account. */
     if (!is_last_frame(top)) {
         abandon(top);
@@ -124,42 +130,79 @@ static void count_pair(const Frame *caller, Traced *function, uint64_t path)
     }
 }
 
+static Activation *last_activation(Thread *thread)
+{
+    return thread->activation_count ? &thread->activations[thread->activation_count - 1] : NULL;
+}
+
 static void charge_path(Thread *thread, const Traced *function, PathRecord *record, size_t flags)
 {
-    Activation *last =
-        thread->activation_count ? &thread->activations[thread->activation_count - 1] : NULL;
+    Activation *last = last_activation(thread);
     if (!last || last->function != function)
         return;
     if (record)
         staticprof_add_charge(&record->charge, &last->charge);
-    last->charge = (Charge){0};
+    last->charge = last->marked = (Charge){0};
     thread->activation_count -= flags & PATH_LAST ? 1 : 0;
 }
 
 void __staticprof_path(Traced *function, uint64_t path, size_t flags)
 {
-    Thread *thread = staticprof_event_count ? own_thread() : NULL;
+    Thread *thread = pause_thread();
     const Frame *top = __staticprof_thread.top;
-    if (thread)
-        drop_activations(thread, top);
-    bool paused = thread && staticprof_pause_events(thread);
     PathRecord *record = count_path(function, path, 0, 1);
     if (flags & PATH_PAIRED)
         count_pair(flags & PATH_FRAMED ? top - 2 : top - 1, function, path);
-    if (paused) {
+    if (thread) {
         charge_path(thread, function, record, flags);
         staticprof_resume_events(thread);
     }
 }
 
-void __staticprof_miss(Traced *function, uint64_t *slot, uint64_t key)
+void __staticprof_mark(void)
+{
+    Thread *thread = pause_thread();
+    Activation *last = thread ? last_activation(thread) : NULL;
+    if (last)
+        last->marked = last->charge;
+    if (thread)
+        staticprof_resume_events(thread);
+}
+
+/* Moves the later trips' share of what was counted since the mark. */
+static void share_out(uint64_t *total, uint64_t marked, uint64_t trips, uint64_t *later)
+{
+    *later = *total - marked - (*total - marked) / trips;
+    *total -= *later;
+}
+
+void __staticprof_repeat(Traced *function, uint64_t first, uint64_t later, uint64_t trips)
+{
+    Thread *thread = pause_thread();
+    PathRecord *first_record = count_path(function, first, 0, 1);
+    PathRecord *later_record = count_path(function, later, 0, (int64_t)trips - 1);
+    if (!thread)
+        return;
+    Activation *last = last_activation(thread);
+    if (last && last->function == function && later_record) {
+        Charge part = {0};
+        share_out(&last->charge.intervals, last->marked.intervals, trips, &part.intervals);
+        for (int i = 0; i < staticprof_event_count; i++)
+            share_out(&last->charge.sums[i], last->marked.sums[i], trips, &part.sums[i]);
+        staticprof_add_charge(&later_record->charge, &part);
+    }
+    charge_path(thread, function, first_record, 0);
+    staticprof_resume_events(thread);
+}
+
+void __staticprof_miss(Traced *function, uint64_t *slot, uint64_t key, uint64_t count)
 {
     uint64_t empty = 0;
     if (!READ(slot[0]) &&
         __atomic_compare_exchange_n(slot, &empty, key, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-        ADD(slot[1], 1);
+        ADD(slot[1], count);
     else
-        count_path(function, key - 1, 0, 1);
+        count_path(function, key - 1, 0, (int64_t)count);
 }
 
 uint64_t __staticprof_resume(const Traced *function, Frame *frame, size_t call, uint64_t restart)
@@ -262,7 +305,7 @@ void staticprof_reset_paths(void)
                 count_path(frame->function, frame->path, frame->call, -1);
         }
         for (size_t i = 0; i < thread->activation_count; i++)
-            thread->activations[i].charge = (Charge){0};
+            thread->activations[i].charge = thread->activations[i].marked = (Charge){0};
     }
 }
 

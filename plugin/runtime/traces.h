@@ -97,6 +97,7 @@ typedef struct {
     Frame *frame; /* the one that it uses, if it uses any */
     bool framed;  /* it holds that throughout */
     Charge charge;
+    Charge marked; /* what `charge` was when it last entered a loop with one way round */
 } Activation;
 
 typedef struct Thread {

@@ -71,7 +71,10 @@ void __staticprof_begin(Traced *function, size_t flags);
 /* Counts a path, instead of the function's own table. Always used when watching. */
 void __staticprof_path(Traced *function, uint64_t path, size_t flags);
 /* For a path that is not in its slot. */
-void __staticprof_miss(Traced *function, uint64_t *slot, uint64_t key);
+void __staticprof_miss(Traced *function, uint64_t *slot, uint64_t key, uint64_t count);
+/* When watching, on entering a loop with one way round, and on leaving it after some trips. */
+void __staticprof_mark(void);
+void __staticprof_repeat(Traced *function, uint64_t first, uint64_t later, uint64_t trips);
 /* After a call that may return twice: the path so far, or `restart` the second time. */
 uint64_t __staticprof_resume(const Traced *function, Frame *frame, size_t call, uint64_t restart);
 

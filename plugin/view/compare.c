@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "estimate/scores.h"
+#include "view/compare_traces.h"
 #include "view/expression.h"
 #include "view/table.h"
 #include "view/terminal.h"
@@ -115,6 +116,7 @@ json_t *compare_make(const Comparison *comparison)
         "runs", real->runs, "sites", sites.count, "branch_runs", branch_runs, "cuts", 10, 20, 30,
         40, 50, "estimators", estimators, "heuristics", heuristic_rows(real, sites), "studied",
         studied->estimator, "mispredicted", error_rows(&arena, studied, sites, comparison->top));
+    compare_add_traces(result, comparison, chosen);
     arena_free(&arena);
     return result;
 }
@@ -184,6 +186,7 @@ void compare_write(FILE *out, const json_t *result)
     fputc('\n', out);
     table_write(out, heuristic_columns, json_object_get(result, "heuristics"));
     write_wall(&arena, out, json_object_get(result, "estimators"));
+    compare_write_traces(out, result);
 
     const json_t *errors = json_object_get(result, "mispredicted");
     fprintf(out,

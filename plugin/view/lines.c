@@ -25,6 +25,7 @@ typedef struct {
     Arena *arena;
     const Function *fn;
     const Profile *profile;
+    const double *cycles; /* as in Routine */
     VECTOR(Line) lines;
     Map index; /* from file and line */
     VECTOR(Piece) pieces;
@@ -74,11 +75,21 @@ static bool ends_piece(const Profile *profile, const Node *call)
            (!(call->flags & NODE_PURE) && (call->flags & harmless) != harmless);
 }
 
+/* A block's cycles are shared equally among its instructions. */
+static double instruction_cost(const Counter *counter, int block)
+{
+    if (!counter->cycles)
+        return 1;
+    int instructions = block_features(counter->fn, block).count[FEATURE_INSTRUCTIONS];
+    return instructions ? counter->cycles[block] / instructions : 0;
+}
+
 /* `line` takes the work that comes before the block's first line. */
 static void cut_block(Counter *counter, int block, int line)
 {
     const Function *fn = counter->fn;
-    double runs = counter->profile->block[block], reaching = runs;
+    double reaching = counter->profile->block[block];
+    double weight = reaching * instruction_cost(counter, block);
     bool in_piece = counter->first_piece[block] >= 0;
     FOR_STATEMENTS (node, fn, block) {
         if (has_line(node)) {
@@ -87,13 +98,13 @@ static void cut_block(Counter *counter, int block, int line)
             in_piece = true;
             line = mention(counter, node->file, node->line);
         }
-        counter->lines.at[line].profile.work += runs * statement_instructions(node);
+        counter->lines.at[line].profile.work += weight * statement_instructions(node);
         if (node->op == OP_CALL && ends_piece(counter->profile, node)) {
             reaching = counter->profile->returned[node->number];
             in_piece = false;
         }
     }
-    counter->lines.at[line].profile.work += runs * block_jumps(fn, block);
+    counter->lines.at[line].profile.work += weight * block_jumps(fn, block);
     counter->last_line[block] = line;
 }
 
@@ -210,6 +221,7 @@ LineProfiles routine_lines(Arena *arena, const Routine *routine)
         .arena = &scratch,
         .fn = fn,
         .profile = &routine->profile,
+        .cycles = routine->cycles,
         .first_piece = arena_ints(&scratch, fn->cfg.node_count, -1),
         .last_line = NEW(&scratch, int, fn->cfg.node_count),
     };

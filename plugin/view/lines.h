@@ -8,7 +8,7 @@ typedef struct {
     int file; /* an index into the function's `files` */
     int line;
     double count; /* how often control enters the line or goes round within it, as gcov counts */
-    double work;  /* instructions */
+    double work;  /* instructions, or cycles if the routine has them */
 } LineProfile;
 
 typedef VECTOR(LineProfile) LineProfiles;

@@ -1,5 +1,5 @@
-/* Work is counted in the instructions of features.def. Functions without a unit, such as those of
- * the C library, cost nothing. */
+/* Work is counted in the instructions of features.def, or in cycles. Functions without a unit, such
+ * as those of the C library, cost nothing. */
 #include "view/report.h"
 
 #include "base/heap.h"
@@ -18,7 +18,7 @@ typedef struct {
     int routine;
     Location place;
     double count;           /* invocations, entries of a loop, runs of a line or calls */
-    double self, inclusive; /* instructions */
+    double self, inclusive; /* work */
     double passes;          /* of a loop's head */
     int depth;              /* of a loop */
     const char *callee;
@@ -200,6 +200,11 @@ json_t *routine_marks(const Routine *routine)
     return marks;
 }
 
+static const char *work_unit(const Program *program)
+{
+    return program->routines.count && program->routines.at[0].cycles ? "cycles" : "instructions";
+}
+
 static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
 {
     const Routine *routine = &in->program->routines.at[item->routine];
@@ -208,9 +213,9 @@ static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
         json_pack("{so so so si sf sf sf sf so}", "name", json_text(routine->fn->name), "symbol",
                   json_text(routine->fn->symbol), "file",
                   json_path(display_path(in->arena, in->program, routine, item->place.file)),
-                  "line", item->place.line, reports[by].count_key, item->count, "instructions",
-                  item->self, "self", fmin(item->self / total, 1), "inclusive",
-                  fmin(item->inclusive / total, 1), "marks", routine_marks(routine));
+                  "line", item->place.line, reports[by].count_key, item->count,
+                  work_unit(in->program), item->self, "self", fmin(item->self / total, 1),
+                  "inclusive", fmin(item->inclusive / total, 1), "marks", routine_marks(routine));
     if (by == BY_LOOP)
         json_object_update_new(row,
                                json_pack("{sf si}", "passes", item->passes, "depth", item->depth));
@@ -247,7 +252,7 @@ json_t *report_make(const Program *program, const ReportOptions *options)
 
     json_t *report = json_pack(
         "{ss si ss si sf si so}", "format", "staticprof-report", "version", 1, "estimator",
-        program->estimator, "runs", program->runs, "instructions", in.costs.total, "omitted",
+        program->estimator, "runs", program->runs, work_unit(program), in.costs.total, "omitted",
         in.items.count - (int)json_array_size(rows), reports[options->by].plural, rows);
     arena_free(&arena);
     return report;
@@ -297,8 +302,8 @@ void report_write(FILE *out, const Program *program, const ReportOptions *option
     for (int r = 0; r < program->routines.count; r++)
         reached += program->routines.at[r].invocations > 0;
 
-    fprintf(out, "%s instructions, %s; %s of %s functions run\n\n",
-            format_count(&arena, row_number(report, "instructions")),
+    fprintf(out, "%s %s, %s; %s of %s functions run\n\n",
+            format_count(&arena, row_number(report, work_unit(program))), work_unit(program),
             format_origin(&arena, program), format_count(&arena, reached),
             format_count(&arena, program->routines.count));
     if (json_array_size(rows))

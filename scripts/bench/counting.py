@@ -21,9 +21,10 @@ def variants() -> list[build.Variant]:
     ]
 
 
-def measure(program: Recipe, repeats: int, rebuild: bool) -> tuple[float, ...]:
+def measure(
+    program: Recipe, ways: list[build.Variant], repeats: int, rebuild: bool
+) -> tuple[float, ...]:
     """The least CPU seconds of each variant. They take turns, so all meet the same load."""
-    ways = variants()
     for variant in ways:
         if rebuild or not build.binary(program, variant).exists():
             build.build(program, variant)
@@ -51,7 +52,7 @@ def main() -> None:
         programs = recipe.select(args.names)
         build.install_needs(programs)
         for program in programs:
-            seconds = measure(program, args.repeats, not args.reuse)
+            seconds = measure(program, variants(), args.repeats, not args.reuse)
             times.setdefault(program.language, []).append(seconds)
             show(program.name, *seconds)
     except CorpusError as error:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from statistics import geometric_mean
 
-from bench.counting import PROGRAMS, measure
+from bench import counting
 from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError
 
@@ -24,12 +24,12 @@ def variants() -> list[build.Variant]:
     command = ["gcc", "-O2", "-fPIC", "-xc", "-c", "-", "-o", str(hooks)]
     subprocess.run(command, input=HOOKS, text=True, check=True)
     flags = {
-        "plain": (),
         "paths": collect.plugin_flags("--instrument", "paths"),
         "hooks": ("-finstrument-functions", f"-Wl,{hooks}"),
         "contexts": collect.plugin_flags("--instrument", "contexts"),
     }
-    return [build.Variant(f"tracing-{name}", ("-O2", "-g0", "-w", *flags[name])) for name in flags]
+    plain = counting.variants()[0]
+    return [plain, *(build.Variant(f"tracing-{name}", plain.flags + flags[name]) for name in flags)]
 
 
 def ratios(plain: float, paths: float, hooks: float, contexts: float) -> list[float]:
@@ -38,7 +38,7 @@ def ratios(plain: float, paths: float, hooks: float, contexts: float) -> list[fl
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="PACKAGE", default=PROGRAMS)
+    parser.add_argument("names", nargs="*", metavar="PACKAGE", default=counting.PROGRAMS)
     parser.add_argument("--repeats", type=int, default=5, help="runs of each build (default: 5)")
     parser.add_argument("--reuse", action="store_true", help="keep the builds that exist")
     args = parser.parse_args()
@@ -49,7 +49,7 @@ def main() -> None:
         build.install_needs(programs)
         for program in programs:
             print(f"timing {program.name}", file=sys.stderr, flush=True)
-            seconds = measure(program, ways, args.repeats, not args.reuse)
+            seconds = counting.measure(program, ways, args.repeats, not args.reuse)
             times.setdefault(program.language, {})[program.name] = seconds
     except CorpusError as error:
         sys.exit(f"tracing: {error}")

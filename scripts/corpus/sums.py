@@ -1,6 +1,7 @@
 """Checks that path counts sum to the edge counts, and context counts to the call counts.
 
-The edges come from a build that counts nothing else, so the two share no counter.
+The edges come from a build that counts nothing else, so the two share no counter. The estimated
+paths and contexts are then scored against the measured ones.
 """
 
 import argparse
@@ -8,9 +9,10 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from statistics import mean
 from typing import Any
 
-from corpus import build, collect, recipe
+from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError
 
 PROGRAMS = ["mawk", "picosat", "tinyxml2"]
@@ -93,22 +95,36 @@ def run(program: recipe.Recipe, instruments: str) -> list[str]:
     return [str(build.binary(program, variant)), "--counts", str(counts)]
 
 
+def publish_scores(comparisons: list[Any]) -> None:
+    scores = {"overlap": "Overlap", "local_overlap": "Within functions", "top_100": "Top 100"}
+    rows = []
+    for kind in "paths", "contexts":
+        for results in zip(*(comparison[kind] for comparison in comparisons)):
+            means = (mean(result[key] for result in results) for key in scores)
+            rows.append([f"{kind}, `{results[0]['name']}`", *(f"{value:.1%}" for value in means)])
+    text = tables.markdown(["Estimate", *scores.values()], rows)
+    tables.publish(tables.DOCS / "paths.md", "check-sums", text)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="PACKAGE", default=PROGRAMS)
-    failed = False
+    failed, comparisons = False, []
     try:
         programs = recipe.select(parser.parse_args().names)
         build.install_needs(programs)
         for program in programs:
             edge_run = run(program, "edges")
             for instruments in INSTRUMENTS:
-                edges, faults = compare(edge_run, run(program, instruments), instruments)
-                print(f"{program.name}, {instruments}: {edges} edges ran, {len(faults)} sums differ")
-                print(*(f"  {fault}\n" for fault in faults[:10]), sep="", end="", flush=True)
+                traced_run = run(program, instruments)
+                edges, faults = compare(edge_run, traced_run, instruments)
+                verdict = f"{program.name}, {instruments}: {edges} edges ran, {len(faults)} faults"
+                print(verdict, *faults[:10], sep="\n  ", flush=True)
                 failed |= bool(faults)
+            comparisons.append(ask("compare", traced_run))
     except CorpusError as error:
         sys.exit(f"sums: {error}")
+    publish_scores(comparisons)
     sys.exit(failed)
 
 

@@ -1,3 +1,4 @@
+# check needs: python3-numpy
 .PHONY: check-sums bench-tracing bench-cycles
 
 # check-sums needs: python3 python3-numpy

@@ -48,7 +48,8 @@ class Writer:
     def simple(self, in_loop):
         leave = "throw 1" if self.is_cxx else "longjmp(*catcher, 1)"
         choices = ["sink++;", self.call(), self.call(), "if (!PICK(9)) return;",
-                   f"if (!PICK(25)) {leave};", "if (fuel < 300 && depth > 2) exit(0);"]
+                   f"if (!PICK(25)) {leave};", "if (fuel < 300 && depth > 2) exit(0);",
+                   "while (PICK(4) && PICK(7)) sink++;", "do sink++; while (PICK(2));"]
         if in_loop:
             choices += ["if (!PICK(4)) break;", "if (!PICK(3)) continue;"]
         return self.random.choice(choices)

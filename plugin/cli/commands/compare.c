@@ -75,7 +75,8 @@ const Command compare_command = {
         "Scores each estimator beside GCC's guess, a random ranking and the best possible.\n"
         "A miss is a run of a two-way branch that goes against the likelier side. Wall's scores\n"
         "tell how well the top items by estimate match those by count. The costliest errors are\n"
-        "listed for --estimator.\n\n" INPUT_HELP,
+        "listed for --estimator. Paths and contexts are scored too, if the runs counted "
+        "them.\n\n" INPUT_HELP,
     .options =
         (const Option[]){
             PROFILE_OPTIONS,

@@ -1,6 +1,9 @@
 #include "view/report.h"
 #include "base/text.h"
 #include "cli/load.h"
+#include "cli/traces.h"
+#include "format/machine.h"
+#include "paths/cycles.h"
 #include "view/page.h"
 #include "view/terminal.h"
 
@@ -41,7 +44,7 @@ static bool holds_other_data(const char *path)
 
 static Status run_html(Arena *arena, const Arguments *arguments, const char *path, Error *error)
 {
-    static const char *const for_text[] = {"by", "own", "json", "output"};
+    static const char *const for_text[] = {"by", "own", "json", "output", "cost", "machine"};
     for (int i = 0; i < LENGTH(for_text); i++)
         if (argument_text(arguments, for_text[i]))
             return USAGE(error, "--html FILE takes no --%s", for_text[i]);
@@ -95,11 +98,22 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         !argument_count(arguments, "top", &options.top, error))
         return STATUS_BAD_USAGE;
     options.by = by;
+    static const char *const costs[] = {"instructions", "cycles"};
+    int in_cycles = false;
+    Machine machine;
+    if (!argument_choice(arguments, "cost", costs, LENGTH(costs), &in_cycles, error))
+        return STATUS_BAD_USAGE;
+    if (argument_text(arguments, "machine") && !in_cycles)
+        return USAGE(error, "--machine needs --cost cycles");
+    if (!machine_read(argument_text(arguments, "machine"), &machine, error))
+        return STATUS_BAD_INPUT;
 
     Program program;
     Status status = load(arena, arguments, &program, error);
     if (status != STATUS_OK)
         return status;
+    if (in_cycles)
+        program_count_cycles(arena, &program, &machine);
     Output output;
     if (!argument_output(arena, arguments, &output, error))
         return STATUS_BAD_INPUT;
@@ -125,6 +139,8 @@ const Command report_command = {
             {"top", "N", "show N rows, or all if 0 (default: 20, or all with --json or --html)"},
             {"own", NULL,
              "charge the functions of system headers, such as std::, to their callers"},
+            {"cost", "KIND", "instructions (the default) or cycles"},
+            OPTION_MACHINE,
             {"html", "FILE", "write a page to explore; --counts stand beside the estimate"},
             {"sources", "DIR", "where --html finds sources that have moved since the build"},
             OPTION_FUNCTION,

@@ -18,7 +18,7 @@ static void write_folded(FILE *out, const ExportRequest *request)
 {
     Arena arena = {0};
     const Program *program = request->program;
-    ContextOptions options = {request->function, request->top > 0 ? request->top : 0, request->event};
+    ContextOptions options = {NULL, request->top > 0 ? request->top : 0, request->event};
     Contexts contexts = contexts_chosen(&arena, program, &options);
     Strings stack = {0};
     int matched = -1; /* the depth of the caller that --function names, if there is one */
