@@ -26,7 +26,10 @@ def check(program: Recipe, applied: build.Variant, counted: build.Variant) -> bo
             build.build(program, applied)
             expected = hashlib.sha256((counted.folder(program) / "run.out").read_bytes())
             if build.run(program, applied).output != expected.hexdigest():
-                raise CorpusError("the output differs")
+                raise CorpusError(
+                    f"the output differs from that in {counted.folder(program)}; "
+                    "delete that folder if a package that the workload reads was upgraded since"
+                )
             stamp.write_text(digest)
     except CorpusError as error:
         print(f"{program.name}: {error}", file=sys.stderr, flush=True)
