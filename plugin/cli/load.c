@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "base/text.h"
 #include "cli/traces.h"
 #include "estimate/link.h"
 #include "estimate/measured.h"
@@ -7,6 +8,8 @@
 #include "format/inputs.h"
 #include "format/model.h"
 #include "view/terminal.h"
+
+#define MOST_SUGGESTED 8
 
 Status load_estimator(Arena *arena, const Arguments *arguments, bool counts_decide,
                       Estimator *estimator, Error *error)
@@ -101,8 +104,21 @@ bool require_function(const Program *program, const char *pattern, Error *error)
     for (int r = 0; r < program->routines.count; r++)
         if (function_matches(program->routines.at[r].fn, pattern))
             return true;
-    return !pattern || FAIL(error,
-                            "no function matches '%s'; try '*%s*', or 'staticprof report --top 0' "
-                            "for their names",
-                            pattern, pattern);
+    if (!pattern)
+        return true;
+
+    Arena arena = {0};
+    const char *wider = arena_printf(&arena, "*%s*", pattern);
+    Strings similar = {0};
+    for (int r = 0; r < program->routines.count && similar.count < MOST_SUGGESTED; r++)
+        if (function_matches(program->routines.at[r].fn, wider))
+            PUSH(&arena, similar, printable(&arena, program->routines.at[r].fn->name));
+    if (similar.count)
+        error_set(error, "no function matches '%s', but '%s' matches:\n  %s", pattern, wider,
+                  text_join(&arena, similar.at, similar.count, "\n  "));
+    else
+        error_set(error, "no function matches '%s'; 'staticprof report --top 0' lists their names",
+                  pattern);
+    arena_free(&arena);
+    return false;
 }

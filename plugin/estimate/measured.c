@@ -334,16 +334,19 @@ bool measured_apply(Arena *arena, Program *program, const Counts *counts, Error 
 {
     Arena scratch = {0};
     Matcher matcher = matcher_make(&scratch, program);
-    bool sound = true, any_named = false;
+    bool sound = true, any_foreign = false, only_main = true;
     for (int i = 0; sound && i < counts->functions.count; i++) {
         const FunctionCounts *function = &counts->functions.at[i];
         int r = find_named(&matcher, &function->function);
+        any_foreign |= r < 0;
         if (r < 0)
             continue;
-        any_named = true;
+        only_main &= text_equal(function->function.symbol, "main") &&
+                     program->routines.at[r].fn->checksum != function->function.checksum;
         sound = add_counts(&matcher, r, function, error);
     }
-    if (sound && !any_named && counts->functions.count)
+    /* Another main, beside functions that are not ours, is another program. */
+    if (sound && any_foreign && only_main)
         sound = FAIL(
             error,
             "%s: counts no function of these inputs; give the units of the program that wrote it",

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "ir/values.h"
 
+#include <stdlib.h>
+
 enum {
     NO_CELL = 0,
     GLOBAL_SCOPE = -1
@@ -71,7 +73,7 @@ const Cell *place_cell(const Supply *supply, int routine, const Node *place)
 const Cell *variable_cell(const Supply *supply, int unit, const char *symbol)
 {
     const Cell *local = find(supply, variable_key(unit, symbol));
-    return local ? local : find(supply, variable_key(GLOBAL_SCOPE, symbol));
+    return local && local->variable ? local : find(supply, variable_key(GLOBAL_SCOPE, symbol));
 }
 
 const Cell *named_cell(const Supply *supply, const char *name)
@@ -97,13 +99,16 @@ static void add_variable(Arena *arena, Supply *supply, int unit, const Variable 
     Cell *cell = make_cell(arena, supply, key);
     if (cell->variable && variable->linkage != LINK_LOCAL)
         return;
+    cell->is_shared |= cell->variable != NULL;
     cell->variable = variable;
     cell->unit = unit;
     for (int i = 0; i < variable->pointers.count; i++) {
         const Pointer *pointer = &variable->pointers.at[i];
         int routine = program_find(supply->program, unit, pointer->symbol);
-        if (routine < 0)
+        if (routine < 0) {
+            make_cell(arena, supply, variable_key(unit, pointer->symbol))->is_shared = true;
             continue;
+        }
         cell = make_cell(arena, supply, pointer->cell ? name_key(pointer->cell, NULL) : key);
         PUSH(arena, cell->functions, routine);
     }
@@ -128,6 +133,17 @@ static void add_node(Arena *arena, Supply *supply, Reference here)
         PUSH(arena, cell->stores, here);
 }
 
+static int by_symbol(const void *a, const void *b, void *context)
+{
+    const Program *program = context;
+    const Routine *left = &program->routines.at[*(const int *)a],
+                  *right = &program->routines.at[*(const int *)b];
+    int order = strcmp(left->fn->symbol, right->fn->symbol);
+    if (!order)
+        order = strcmp(program->units.at[left->unit].source, program->units.at[right->unit].source);
+    return order ? order : (int)(left - right);
+}
+
 Supply supply_find(Arena *arena, const Program *program)
 {
     Supply supply = {
@@ -138,7 +154,12 @@ Supply supply_find(Arena *arena, const Program *program)
     for (int u = 0; u < program->units.count; u++)
         for (int v = 0; v < program->units.at[u].variables.count; v++)
             add_variable(arena, &supply, u, &program->units.at[u].variables.at[v]);
-    for (int r = 0; r < program->routines.count; r++) {
+    supply.order = NEW(arena, int, program->routines.count);
+    for (int r = 0; r < program->routines.count; r++)
+        supply.order[r] = r;
+    qsort_r(supply.order, program->routines.count, sizeof(int), by_symbol, (void *)program);
+    for (int i = 0; i < program->routines.count; i++) {
+        int r = supply.order[i];
         const Function *fn = program->routines.at[r].fn;
         for (const Node *node = fn->nodes; node < fn->nodes + fn->node_count; node++)
             add_node(arena, &supply, (Reference){r, node});

@@ -19,6 +19,7 @@ typedef struct {
     const Variable *variable; /* its definition, if it is a static variable */
     int unit;                 /* that of the definition */
     int loads, addresses;     /* how often it is read, and how often its address is taken */
+    bool is_shared; /* a variable holds its address from the start, or has the same name */
 } Cell;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     Map numbers;         /* from a cell's key */
     References *calls;   /* by routine: those that name it */
     References *returns; /* by routine */
+    int *order; /* the routines by symbol, so that nothing depends on the order of the inputs */
 } Supply;
 
 Supply supply_find(Arena *arena, const Program *program);

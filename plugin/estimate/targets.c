@@ -266,7 +266,8 @@ static Kin *kin_by_type(Finder *finder, Map *types)
                 reached[fan->routines.at[i]] = true;
 
     Kin *kin = NEW(finder->arena, Kin, program->routines.count);
-    for (int r = 0; r < program->routines.count; r++) {
+    for (int i = 0; i < program->routines.count; i++) {
+        int r = finder->supply->order[i];
         if (finder->liveness[r] != LIVE_ADDRESSED ||
             text_equal(program->routines.at[r].fn->symbol, THREAD_DECOY))
             continue;

@@ -33,8 +33,7 @@ static bool is_discrete(const Node *node)
     return type_is_integer(node->type) || type_is_pointer(node->type);
 }
 
-/* Arithmetic on two constants, or false if it is of another kind or undefined. */
-static bool fold(int op, int64_t a, int64_t b, int64_t *result)
+bool value_fold(int op, int64_t a, int64_t b, int64_t *result)
 {
     if (op == OP_MUL)
         *result = (int64_t)((uint64_t)a * (uint64_t)b);
@@ -70,7 +69,7 @@ static Affine affine(const Function *fn, const Node *node, int *budget)
             result = (Affine){a.base ? a.base : b.base, (int64_t)((uint64_t)a.offset + b.offset)};
         else if (node->op == OP_SUB && (!b.base || a.base == b.base))
             result = (Affine){b.base ? NULL : a.base, (int64_t)((uint64_t)a.offset - b.offset)};
-        else if (a.base || b.base || !fold(node->op, a.offset, b.offset, &result.offset))
+        else if (a.base || b.base || !value_fold(node->op, a.offset, b.offset, &result.offset))
             return opaque;
     }
 

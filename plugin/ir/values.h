@@ -21,6 +21,10 @@ typedef struct {
 Affine value_affine(const Function *fn, const Node *node);
 bool value_constant(const Function *fn, const Node *node, int64_t *value);
 
+/* Multiplies, divides or shifts two constants; false if `op` is another, or the result undefined.
+ */
+bool value_fold(int op, int64_t a, int64_t b, int64_t *result);
+
 /* The __builtin_expect that `node` is a copy of, or NULL. */
 const Node *value_expect(const Function *fn, const Node *node, int64_t *expected);
 

@@ -44,6 +44,10 @@ static void write_branch(Arena *arena, FILE *out, const json_t *branch, const Es
     fprintf(out, "\n%s: %s    [block %.0f, frequency %s]\n", row_place(arena, branch, "file"),
             row_text(arena, branch, "text"), row_number(branch, "block"),
             format_count(arena, row_number(branch, "frequency")));
+    if (estimator->kind == ESTIMATOR_MEASURED && row_number(branch, "frequency") == 0) {
+        fputs("           never reached\n", out);
+        return;
+    }
     size_t guessed = 0;
     for (size_t i = 0; i < json_array_size(ways); i++) {
         write_way(arena, out, json_array_get(ways, i));

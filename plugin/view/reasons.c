@@ -1,11 +1,12 @@
 #include "view/reasons.h"
 
 #include "base/heap.h"
-#include "base/text.h"
 #include "estimate/heuristics.h"
 #include "estimate/learned/predict.h"
+#include "estimate/learned/ranges.h"
 #include "estimate/learned/trees.h"
 #include "format/json.h"
+#include "view/clue_text.h"
 #include "view/expression.h"
 #include "view/terminal.h"
 
@@ -34,18 +35,6 @@ static void add_votes(Arena *arena, json_t *reasons, const Shape *shape, int blo
                    arena_printf(arena, "%s (hit rate %.2f)", info->prediction, info->rate),
                    votes.of[h] == VOTE_TRUE ? "true" : "false", probability);
     }
-}
-
-static const char *clue_text(Arena *arena, const Clue *clue, const char *const sides[2])
-{
-    if (clue->word) {
-        const char *side = text_starts(clue->name, "side_") ? sides[clue->value < 0] : NULL;
-        return arena_printf(arena, "%s%s%s \"%.*s\"", side ? side : "", side ? " " : "", clue->name,
-                            clue->length, clue->word);
-    }
-    int side = text_find(clue->group, (const char *[]){"this", "other"}, 2);
-    return arena_printf(arena, "%s%s %s = %.3g", side < 0 ? clue->group : sides[side],
-                        side < 0 ? "" : " side", clue->name, clue_number(clue));
 }
 
 /* The strongest clues, then all the others as one. */
@@ -94,16 +83,20 @@ static json_t *reasons_of(const Explainer *in, int block, bool is_guessed)
     EstimatorKind kind = in->estimator->kind;
     if (!block_ending(fn, block, OP_IF) || kind == ESTIMATOR_MEASURED)
         return reasons;
-    if (is_guessed && (kind == ESTIMATOR_WU_LARUS || kind == ESTIMATOR_HEURISTIC))
-        add_votes(in->arena, reasons, &in->shape, block);
-    if (is_guessed && kind == ESTIMATOR_LEARNED)
-        add_clues(reasons, &in->scene, block, in->estimator->model);
-
     int edge = block_edge(fn, block, KIND_TRUE);
     double alone = in->odds.probability[edge], bound = in->shape.routine->profile.probability[edge];
-    if (fabs(bound - alone) > 1e-9)
+    bool is_bound = fabs(bound - alone) > 1e-9;
+    is_guessed &= !(is_bound && (bound == 0 || bound == 1 || in->shape.controls[block]));
+    if (is_guessed && (kind == ESTIMATOR_WU_LARUS || kind == ESTIMATOR_HEURISTIC))
+        add_votes(in->arena, reasons, &in->shape, block);
+    else if (is_guessed && kind == ESTIMATOR_LEARNED && range_probability(&in->scene, block) >= 0)
+        add_reason(reasons, "range", "the values that it tests are known",
+                   alone > 0.5 ? "true" : "false", alone);
+    else if (is_guessed && kind == ESTIMATOR_LEARNED)
+        add_clues(reasons, &in->scene, block, in->estimator->model);
+    if (is_bound)
         add_reason(reasons, "arguments", "its callers pass constants",
-                   bound > alone ? "true" : "false", bound);
+                   bound > (is_guessed ? alone : 0.5) ? "true" : "false", bound);
     return reasons;
 }
 

@@ -292,6 +292,35 @@ static void suggest_own(Arena *arena, FILE *out, const Program *program)
                 format_share(arena, system / all));
 }
 
+/* A library that was left out of the inputs would otherwise pass for one that costs nothing. */
+static void note_missing_units(Arena *arena, FILE *out, const Program *program)
+{
+    Map missing = {0};
+    const char *first = NULL;
+    for (const Routine *routine = program->routines.at;
+         routine < program->routines.at + program->routines.count; routine++) {
+        const Function *fn = routine->fn;
+        for (int c = 0; routine->invocations > 0 && !(fn->flags & FN_SYSTEM) && c < fn->call_count;
+             c++) {
+            const Node *call = &fn->nodes[fn->calls[c]];
+            const char *symbol = call_symbol(fn, call);
+            if (!symbol || routine->callees[c] >= 0 || call->flags & (NODE_SYSTEM | NODE_BUILTIN) ||
+                (symbol[0] == '_' && !text_starts(symbol, "_Z")) || text_starts(symbol, "_Zn") ||
+                text_starts(symbol, "_Zd"))
+                continue;
+            map_slot(arena, &missing, symbol, 0);
+            first = first ? first : program_symbol_name(program, routine->unit, symbol);
+        }
+    }
+    if (first)
+        fprintf(out, "No unit defines %s%s, so %s not counted\n",
+                printable(arena, short_name(arena, first, USUAL_NAME_WIDTH)),
+                missing.count > 1
+                    ? arena_printf(arena, " or %d more that are called", missing.count - 1)
+                    : "",
+                missing.count > 1 ? "their work is" : "its work is");
+}
+
 void report_write(FILE *out, const Program *program, const ReportOptions *options)
 {
     Arena arena = {0};
@@ -313,6 +342,7 @@ void report_write(FILE *out, const Program *program, const ReportOptions *option
     if (omitted)
         fprintf(out, "... and %s more (--top 0 shows all)\n", format_count(&arena, omitted));
     write_legend(out, rows);
+    note_missing_units(&arena, out, program);
     if (!options->own)
         suggest_own(&arena, out, program);
     json_decref(report);

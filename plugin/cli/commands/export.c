@@ -81,7 +81,8 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     const char *names[LENGTH(exports)];
     for (int i = 0; i < LENGTH(exports); i++)
         names[i] = exports[i]->name;
-    int chosen = -1;
+    const char *path = argument_text(arguments, "output"), *dot = path ? strrchr(path, '.') : NULL;
+    int chosen = dot ? text_find(dot + 1, names, LENGTH(names)) : -1;
     if (!argument_choice(arguments, "format", names, LENGTH(names), &chosen, error))
         return STATUS_BAD_USAGE;
     const Export *format = chosen < 0 ? &json_export : exports[chosen];
@@ -119,7 +120,7 @@ const Command export_command = {
     .description = "Links the inputs and writes the whole profile.\n\n" INPUT_HELP,
     .options =
         (const Option[]){
-            {"format", "NAME", "one of those below (default: json)"},
+            {"format", "NAME", "one of those below (default: the suffix of -o, or json)"},
             {"by", "KIND", "csv: function (the default), loop, line or call"},
             {"graph", "KIND", "dot: calls or cfg (default: cfg with --function, or else calls)"},
             {"linker", "NAME", "order: lld (the default), gold or bfd"},

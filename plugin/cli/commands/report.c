@@ -84,6 +84,9 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     if (argument_text(arguments, "html"))
         return run_html(arena, arguments, argument_text(arguments, "html"), error);
+    if (argument_text(arguments, "output") &&
+        text_ends(argument_text(arguments, "output"), ".html"))
+        return USAGE(error, "-o writes text; for a page, give --html FILE");
     if (argument_text(arguments, "sources"))
         return USAGE(error, "--sources needs --html FILE");
 

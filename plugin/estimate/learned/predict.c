@@ -3,6 +3,7 @@
  * if it runs. It has the more say, the surer the branch model is that this one does. */
 #include "estimate/learned/predict.h"
 
+#include "estimate/learned/ranges.h"
 #include "estimate/learned/trees.h"
 
 #include <math.h>
@@ -36,9 +37,11 @@ void learned_weigh(const Scene *scene, const Model *model, int block, double *we
     const Function *fn = scene->fn;
     Arena arena = {0};
     if (block_ending(fn, block, OP_IF)) {
-        Prediction prediction = learned_predict(&arena, scene, model, block);
-        weight[prediction.edge] = logistic(prediction.log_odds);
-        weight[other_edge(fn, prediction.edge)] = logistic(-prediction.log_odds);
+        int edge = question_of(scene->shape, block).edge;
+        weight[edge] = range_probability(scene, block);
+        if (weight[edge] < 0)
+            weight[edge] = logistic(learned_predict(&arena, scene, model, block).log_odds);
+        weight[other_edge(fn, edge)] = 1 - weight[edge];
         arena_free(&arena);
         return;
     }

@@ -153,12 +153,12 @@ static int *survey_routine(Arena *arena, Survey *survey, const Program *program,
 }
 
 /* Routine r is node r + 1, and node 0 leads to those without callers. Edge e is arc e - skipped. */
-static Graph call_graph(Arena *arena, const Summary *summaries, int count, Arcs arcs, int *skipped)
+static Graph call_graph(Arena *arena, const Survey *survey, int count, Arcs arcs, int *skipped)
 {
     VECTOR(Edge) edges = {0};
-    for (int r = 0; r < count; r++)
-        if (!summaries[r].callers)
-            PUSH(arena, edges, (Edge){0, r + 1});
+    for (const int *r = survey->supply.order; r < survey->supply.order + count; r++)
+        if (!survey->summaries[*r].callers)
+            PUSH(arena, edges, (Edge){0, *r + 1});
     *skipped = edges.count;
     for (int a = 0; a < arcs.count; a++)
         PUSH(arena, edges, (Edge){arcs.at[a].caller + 1, arcs.at[a].callee + 1});
@@ -204,11 +204,12 @@ static void take_from_callee(Summary *caller, Summary *callee, double frequency,
 }
 
 /* Calls that close a cycle are left out. */
-static void survey_calls(Summary *summaries, const Program *program, Arcs arcs, int *const *depths)
+static void survey_calls(Survey *survey, const Program *program, Arcs arcs, int *const *depths)
 {
     Arena arena = {0};
     int count = program->routines.count, skipped;
-    Graph graph = call_graph(&arena, summaries, count, arcs, &skipped);
+    Summary *summaries = survey->summaries;
+    Graph graph = call_graph(&arena, survey, count, arcs, &skipped);
     Components components = graph_components(&arena, &graph);
     int *place = NEW(&arena, int, count + 1);
     for (int i = 0; i <= count; i++)
@@ -250,10 +251,10 @@ static Survey *survey_round(Arena *arena, Program *rootless, const Supply *suppl
     survey->supply = *supply;
     survey->summaries = NEW(arena, Summary, count);
     int **depths = NEW(&scratch, int *, count);
-    for (int r = 0; r < count; r++)
-        depths[r] = survey_routine(arena, survey, rootless, r, first);
+    for (const int *r = supply->order; r < supply->order + count; r++)
+        depths[*r] = survey_routine(arena, survey, rootless, *r, first);
     count_callers(survey->summaries, rootless, arcs);
-    survey_calls(survey->summaries, rootless, arcs, depths);
+    survey_calls(survey, rootless, arcs, depths);
     arena_free(&scratch);
     return survey;
 }

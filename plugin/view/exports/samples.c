@@ -4,6 +4,7 @@
 
 #include "estimate/estimate.h"
 #include "estimate/learned/describe.h"
+#include "estimate/learned/ranges.h"
 #include "format/json.h"
 
 typedef struct {
@@ -81,7 +82,7 @@ static void write_routine(Writer *writer, const Program *program, int r, const R
         }
         if (open < 2 || runs == 0)
             continue;
-        if (block_ending(fn, b, OP_IF))
+        if (block_ending(fn, b, OP_IF) && range_probability(&scene, b) < 0)
             write_sample(writer, &scene, real, question_of(&shape, b).edge, runs);
         FOR_OUT (e, &fn->cfg, b)
             if (odds.probability[e] == OPEN && block_is_multiway(fn, b))

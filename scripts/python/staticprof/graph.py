@@ -175,12 +175,23 @@ class Dataset(Sequence[Graph]):
             return Dataset(self._graphs[key])
         if not isinstance(key, str):
             return self._graphs[key]
-        found = [i for i, g in enumerate(self) if key in (g.name, g.attributes.get("symbol"))]
+        found = self._positions(key)
         if not found:
             raise KeyError(f"no function is named {key}")
         if len(found) > 1:
             raise KeyError(f"several functions are named {key}; use a position: {found}")
         return self._graphs[found[0]]
+
+    def __contains__(self, key: object) -> bool:
+        return bool(self._positions(key)) if isinstance(key, str) else key in self._graphs
+
+    def _positions(self, name: str) -> list[int]:
+        """A C++ function also goes by its name without parameters."""
+        return [
+            position
+            for position, graph in enumerate(self)
+            if name in (graph.name, graph.name.rpartition("(")[0], graph.attributes.get("symbol"))
+        ]
 
     def __add__(self, other: Iterable[Graph]) -> Dataset:
         return Dataset([*self, *other])

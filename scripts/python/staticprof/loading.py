@@ -27,6 +27,7 @@ def load(
     counts: Paths = (),
     estimator: Optional[str] = None,
     function: Optional[str] = None,
+    model: Optional[OnePath] = None,
     root: Optional[str] = None,
     command: OnePath = "staticprof",
 ) -> Dataset:
@@ -40,7 +41,7 @@ def load(
 
     Raises LoadError for an input that cannot be loaded.
     """
-    choices = {"estimator": estimator, "function": function, "root": root}
+    choices = {"estimator": estimator, "function": function, "model": model, "root": root}
     options = [f"--{name}={value}" for name, value in choices.items() if value is not None]
     options += [f"--counts={file}" for file in _paths(counts)]
     origins = _paths(path)
