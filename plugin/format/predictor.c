@@ -56,6 +56,7 @@ bool predictor_read(Arena *arena, Lines *lines, Predictor *predictor, Experiment
         return false;
     int count = experiment->subjects.count, width = experiment->sequences.count;
     predictor->fit = (Fit){NEW(arena, double, width), matrix_make(arena, count, width)};
+    predictor->known = experiment_shares(arena, experiment);
     predictor->errors = matrix_make(arena, count, width);
     bool sound = lines_next(lines) && read_row(lines, "offset", predictor->fit.offset, width);
     for (int p = 0; sound && p < count; p++)

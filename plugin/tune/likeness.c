@@ -144,9 +144,12 @@ Distances program_distances(Arena *arena, const Experiment *experiment, int know
     if (method != METHOD_COMBINED)
         return distances;
     Matrix loops = program_distances(arena, experiment, known, METHOD_LOOPS).at[0];
-    for (int i = 0; i < distances.count; i++)
-        for (int cell = 0; cell < loops.rows * loops.columns; cell++)
-            distances.at[i].at[cell] = (distances.at[i].at[cell] + loops.at[cell]) / 2;
+    Matrix milepost = program_distances(arena, experiment, known, METHOD_MILEPOST).at[0];
+    for (int i = 0; i < distances.count; i++) {
+        double *cells = distances.at[i].at;
+        for (int c = 0; c < loops.rows * loops.columns; c++)
+            cells[c] = (cells[c] + loops.at[c] + milepost.at[c]) / 3;
+    }
     return distances;
 }
 

@@ -15,16 +15,21 @@ static const double program_sharpness[] = {0.5, 2};
 static const double sequence_sharpness[SEQUENCE_KERNELS] = {0.5, 2};
 static const double penalties[] = {0.3, 1, 3, 10, 30, 100};
 
+Matrix experiment_shares(Arena *arena, const Experiment *experiment)
+{
+    Matrix shares = matrix_make(arena, experiment->subjects.count, experiment->sequences.count);
+    for (int p = 0; p < shares.rows; p++) {
+        const Subject *subject = &experiment->subjects.at[p];
+        double best = subject_best(subject, shares.columns);
+        for (int s = 0; s < shares.columns; s++)
+            CELL(shares, p, s) = fmax(0, subject_speedup(subject, s) / best);
+    }
+    return shares;
+}
+
 Lesson lesson_make(Arena *arena, const Experiment *experiment)
 {
-    Lesson lesson = {
-        .shares = matrix_make(arena, experiment->subjects.count, experiment->sequences.count)};
-    for (int p = 0; p < lesson.shares.rows; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
-        double best = subject_best(subject, lesson.shares.columns);
-        for (int s = 0; s < lesson.shares.columns; s++)
-            CELL(lesson.shares, p, s) = fmax(0, subject_speedup(subject, s) / best);
-    }
+    Lesson lesson = {.shares = experiment_shares(arena, experiment)};
     Matrix apart = sequence_distances(arena, experiment->sequences);
     for (int k = 0; k < SEQUENCE_KERNELS; k++) {
         lesson.sequence_kernels[k] = matrix_decay(arena, apart, sequence_sharpness[k]);
@@ -86,7 +91,7 @@ Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
                           const Distances *distances, Learner learner, int held_out)
 {
     Matrix shares = matrix_without(arena, lesson->shares, held_out, -1);
-    Predictor predictor = {.method = method, .learner = learner};
+    Predictor predictor = {.method = method, .learner = learner, .known = shares};
     if (method == METHOD_AVERAGE) {
         predictor.fit =
             (Fit){column_means(arena, shares), matrix_make(arena, shares.rows, shares.columns)};
@@ -127,20 +132,35 @@ double shares_speedup(const double *shares, int sequence)
     return fmax(LEAST_SHARE, shares[sequence]) / fmax(LEAST_SHARE, shares[BASELINE]);
 }
 
+/* What the true shares might be: the predicted ones with any known program's errors, or, should
+ * the prediction be worthless, any known program's own. */
+static Matrix possible_truths(Arena *arena, const Predictor *predictor, const double *shares)
+{
+    int count = predictor->known.rows;
+    Matrix truths = matrix_make(arena, 2 * count, predictor->known.columns);
+    for (int p = 0; p < count; p++) {
+        for (int s = 0; s < truths.columns; s++) {
+            CELL(truths, p, s) = shares[s] + CELL(predictor->errors, p, s);
+            CELL(truths, count + p, s) = CELL(predictor->known, p, s);
+        }
+    }
+    return truths;
+}
+
 Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *shares,
                      const bool *allowed, int count)
 {
-    Matrix errors = predictor->errors;
-    bool *taken = NEW(arena, bool, errors.columns);
-    double *reached = NEW(arena, double, errors.rows); /* by error: the best share so far */
+    Matrix truths = possible_truths(arena, predictor, shares);
+    bool *taken = NEW(arena, bool, truths.columns);
+    double *reached = NEW(arena, double, truths.rows); /* by truth: the best share so far */
     Ints picks = {0};
     while (picks.count < count) {
         int best = -1;
         double most = -INFINITY;
-        for (int s = 0; s < errors.columns; s++) {
-            double gain = picks.count ? 0 : shares[s];
-            for (int e = 0; picks.count && e < errors.rows; e++)
-                gain += fmax(0, shares[s] + CELL(errors, e, s) - reached[e]);
+        for (int s = 0; s < truths.columns; s++) {
+            double gain = 0;
+            for (int t = 0; picks.count && t < truths.rows; t++)
+                gain += fmax(0, CELL(truths, t, s) - reached[t]);
             bool better = best < 0 || gain > most || (gain == most && shares[s] > shares[best]);
             if (better && !taken[s] && (!allowed || allowed[s])) {
                 best = s;
@@ -149,8 +169,8 @@ Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *sha
         }
         if (best < 0)
             break;
-        for (int e = 0; e < errors.rows; e++)
-            reached[e] = fmax(reached[e], shares[best] + CELL(errors, e, best));
+        for (int t = 0; t < truths.rows; t++)
+            reached[t] = fmax(reached[t], CELL(truths, t, best));
         taken[best] = true;
         PUSH(arena, picks, best);
     }

@@ -16,9 +16,12 @@ extern const char *const learner_names[LEARNER_COUNT];
 #define LEAST_PROGRAMS 3
 #define SEQUENCE_KERNELS 2
 
+/* By program and sequence: its speedup over the program's best, or 0 if it failed. */
+Matrix experiment_shares(Arena *arena, const Experiment *experiment);
+
 /* An experiment as the learners see it, whatever the method. Making one needs libraries_load. */
 typedef struct {
-    Matrix shares; /* by program and sequence: its speedup over the program's best, or 0 */
+    Matrix shares;
     Matrix sequence_kernels[SEQUENCE_KERNELS];
     Eigen sequence_bases[SEQUENCE_KERNELS];
 } Lesson;
@@ -31,7 +34,8 @@ typedef struct {
     int setting;      /* of the method */
     double sharpness; /* the kernel over programs is exp(-sharpness * distance) */
     Fit fit;          /* of the shares */
-    Matrix errors;    /* by known program and sequence, when that program is left out */
+    Matrix known;     /* the shares that it learnt from */
+    Matrix errors;    /* in those, when each program in turn is left out */
 } Predictor;
 
 /* Learns from every program but `held_out`, which may be -1, and tunes itself on those alone. */
@@ -47,6 +51,6 @@ double shares_speedup(const double *shares, int sequence);
 
 /* Up to `count` of the `allowed` sequences (NULL allows all), to be tried in order. The first has
  * the best predicted share. Each of the others adds most to the best so far, on average over the
- * errors that the predictor is known to make, so they are not five spellings of one idea. */
+ * ways in which the prediction may be wrong, so they are not five spellings of one idea. */
 Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *shares,
                      const bool *allowed, int count);

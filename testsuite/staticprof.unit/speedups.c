@@ -89,7 +89,8 @@ static void a_held_out_program_has_no_say(void **state UNUSED)
 /* Sequence 1 is second best, but errs just as sequence 0 does. Sequence 2 wins when they lose. */
 static void later_picks_cover_the_errors_of_the_first(void **state UNUSED)
 {
-    Predictor predictor = {.errors = {2, 3, (double[]){0.2, 0.2, -0.2, -0.2, -0.2, 0.2}}};
+    Predictor predictor = {.errors = {2, 3, (double[]){0.2, 0.2, -0.2, -0.2, -0.2, 0.2}},
+                           .known = {2, 3, (double[]){1, 0.99, 0.5, 0.6, 0.59, 0.9}}};
     Ints picks = predictor_picks(&arena, &predictor, (double[]){0.8, 0.79, 0.7}, NULL, 5);
     assert_int_equal(picks.count, 3);
     assert_memory_equal(picks.at, ((int[]){0, 2, 1}), 3 * sizeof(int));
