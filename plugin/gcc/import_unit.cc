@@ -103,6 +103,14 @@ void add_variable(Arena *arena, Unit *unit, varpool_node *node)
 void add_other_name(Arena *arena, Unit *unit, cgraph_node *node)
 {
     const char *symbol = symbol_name(node->decl);
+    /* A weak reference to another unit's function has only the name of its target. */
+    tree name = node->weakref && !node->analyzed ? node->alias_target : NULL_TREE;
+    if (name) {
+        PUSH(
+            arena, unit->aliases,
+            Alias{symbol, DECL_P(name) ? symbol_name(name) : IDENTIFIER_POINTER(name), LINK_LOCAL});
+        return;
+    }
     cgraph_node *target = nullptr;
     if (node->thunk && node->callees)
         target = node->callees->callee;

@@ -2,10 +2,12 @@
 #include "cli/command.h"
 #include "ir/instruments.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define ARGUMENT " -fplugin-arg-staticprof-"
+#define SPECIAL_TO_SHELL " \t\n\"'\\$`*?[;&|<>()#"
 
 /* The plugin is beside the command in a build directory, and in lib/staticprof once installed. */
 static const char *find_library_directory(Arena *arena, Error *error)
@@ -17,7 +19,7 @@ static const char *find_library_directory(Arena *arena, Error *error)
     for (int i = 0; i < LENGTH(places); i++) {
         if (access(path_join(arena, places[i], "staticprof.so"), R_OK) != 0)
             continue;
-        if (!strpbrk(places[i], " \t\n\"'\\$`*?[;&|<>()#"))
+        if (!strpbrk(places[i], SPECIAL_TO_SHELL))
             return places[i];
         error_set(error,
                   "%s: a shell would split or expand this path in the flags; move the directory, "
@@ -40,6 +42,19 @@ static bool require_runtime(Arena *arena, const char *directory, Error *error)
                 runtime);
 }
 
+/* A build runs the compiler in many directories, so the model's path is made absolute. */
+static bool find_model(Arena *arena, const char **path, Error *error)
+{
+    char *absolute = realpath(*path, NULL);
+    if (!absolute)
+        return FAIL(error, "%s: cannot read: %s; check the path", *path, strerror(errno));
+    *path = arena_string(arena, absolute);
+    free(absolute);
+    return !strpbrk(*path, SPECIAL_TO_SHELL) ||
+           FAIL(error, "%s: a shell would split or expand this path in the flags; move the model",
+                *path);
+}
+
 static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     if (arguments->operands.count)
@@ -49,6 +64,9 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     unsigned instruments = 0;
     if (lists.count && !instruments_parse(list, &instruments, error))
         return STATUS_BAD_USAGE;
+    const char *model = argument_text(arguments, "model");
+    if (model && !find_model(arena, &model, error))
+        return STATUS_BAD_INPUT;
     const char *directory = find_library_directory(arena, error);
     Output output;
     if (!directory || (instruments && !require_runtime(arena, directory, error)) ||
@@ -62,6 +80,8 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         fputs(ARGUMENT "embed", stdout);
     if (argument_text(arguments, "apply"))
         fputs(ARGUMENT "apply", stdout);
+    if (model)
+        printf(ARGUMENT "estimator=learned" ARGUMENT "model=%s", model);
     /* The specs file adds the runtime to a link, wherever on the line it stands. */
     if (instruments)
         printf(ARGUMENT "instrument=%s -specs=%s/staticprof.specs -L%s", list, directory,
@@ -82,6 +102,7 @@ const Command flags_command = {
             {"embed", NULL, "also carry each unit in its object, and so in the executable"},
             {"instrument", "LIST", "count real runs: " INSTRUMENT_LIST},
             {"apply", NULL, "hand the estimated probabilities to GCC's optimisers"},
+            {"model", "FILE", "estimate with a model of your own, as for --apply"},
             {0},
         },
     .run = run,
