@@ -15,7 +15,7 @@ from typing import Any
 from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError
 
-PROGRAMS = ["mawk", "picosat", "tinyxml2"]
+PROGRAMS = ["acme", "picosat", "tinyscheme"]
 INSTRUMENTS = ["paths", "contexts", "paths,contexts"]
 
 Totals = Counter[tuple[Any, ...]]
