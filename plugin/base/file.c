@@ -1,12 +1,15 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Processes in different containers can share a directory and a process id. */
 #define TEMPORARY_NAMES 1000
+#define SUFFIX_BYTES 48
+#define DESCRIPTORS "/proc/self/fd/"
 
 bool file_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
 {
@@ -15,18 +18,22 @@ bool file_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
         return FAIL(error, "%s: cannot read: %s; check the path", path, strerror(errno));
 
     struct stat status;
-    size_t size = 0, capacity = 4096;
+    uint64_t size = 0, capacity = 4096;
     if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode))
-        capacity = (size_t)status.st_size + 1;
-    char *text = NEW(arena, char, capacity);
-    while ((size += fread(text + size, 1, capacity - size, stream)) == capacity) {
-        capacity *= 2;
+        capacity = (uint64_t)status.st_size + 1;
+    char *text = "";
+    for (; capacity <= MOST_INPUT_BYTES; capacity *= 2) {
         text = memcpy(NEW(arena, char, capacity), text, size);
+        if ((size += fread(text + size, 1, capacity - size, stream)) < capacity)
+            break;
     }
 
     int cause = ferror(stream) ? errno : 0;
     fclose(stream);
     *bytes = (Bytes){text, size};
+    if (capacity > MOST_INPUT_BYTES)
+        return FAIL(error, "%s: the file reaches the limit of %d GiB; strip it, or give its parts",
+                    path, MOST_INPUT_GIB);
     return !cause || FAIL(error, "%s: cannot read: %s; check the path", path, strerror(cause));
 }
 
@@ -53,6 +60,25 @@ static bool cannot_write(const Output *output, int cause, Error *error)
                 cause == ENOSPC || cause == EDQUOT ? "free some space" : "choose a writable place");
 }
 
+/* Links a nameless file under a free temporary name, or else opens a new one there. */
+static bool claim_temporary(Output *output)
+{
+    char own[sizeof DESCRIPTORS + SUFFIX_BYTES];
+    snprintf(own, sizeof own, DESCRIPTORS "%d", output->nameless ? fileno(output->stream) : 0);
+    char *suffix = output->temporary + (path_base(output->path) - output->path);
+    for (int i = 0; i < TEMPORARY_NAMES; i++) {
+        snprintf(suffix, SUFFIX_BYTES, ".staticprof-%d-%d.tmp", (int)getpid(), i);
+        if (output->nameless
+                ? linkat(AT_FDCWD, own, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0
+                : (output->stream = fopen(output->temporary, "wbx")) != NULL)
+            return true;
+        if (errno != EEXIST)
+            break;
+    }
+    output->temporary = NULL;
+    return false;
+}
+
 bool output_open(Arena *arena, Output *output, const char *path, Error *error)
 {
     if (!path) {
@@ -67,37 +93,30 @@ bool output_open(Arena *arena, Output *output, const char *path, Error *error)
         return output->stream || cannot_write(output, errno, error);
     }
 
-    int directory = (int)(path_base(path) - path);
-    for (int i = 0; i < TEMPORARY_NAMES; i++) {
-        output->temporary =
-            arena_printf(arena, "%.*s.staticprof-%d-%d.tmp", directory, path, (int)getpid(), i);
-        output->stream = fopen(output->temporary, "wbx");
-        if (output->stream || errno != EEXIST)
-            break;
-    }
-    return output->stream || cannot_write(output, errno, error);
+    /* A nameless file vanishes if the process is killed, but not every file system has them. */
+    size_t directory = path_base(path) - path;
+    output->temporary = memcpy(NEW(arena, char, directory + SUFFIX_BYTES), path, directory);
+    output->temporary[directory] = '.';
+    int descriptor = access(DESCRIPTORS, X_OK) == 0
+                         ? open(output->temporary, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                         : -1;
+    output->nameless = descriptor >= 0 && (output->stream = fdopen(descriptor, "wb"));
+    return output->nameless || claim_temporary(output) || cannot_write(output, errno, error);
 }
 
 bool output_close(Output *output, Error *error)
 {
     bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    bool named = !output->nameless || (written && claim_temporary(output));
     if (output->stream != stdout)
         written = fclose(output->stream) == 0 && written;
-    if (written && (!output->temporary || rename(output->temporary, output->path) == 0))
+    if (written && named && (!output->temporary || rename(output->temporary, output->path) == 0))
         return true;
 
     int cause = errno;
-    if (output->temporary)
+    if (named && output->temporary)
         unlink(output->temporary);
     return cannot_write(output, cause, error);
-}
-
-void output_discard(Output *output)
-{
-    if (output->stream != stdout)
-        fclose(output->stream);
-    if (output->temporary)
-        unlink(output->temporary);
 }
 
 bool file_write(const char *path, Bytes bytes, Error *error)

@@ -44,7 +44,10 @@ static bool add_section(Frames *frames, Bytes section)
         unsigned long long content = ZSTD_getFrameContentSize(section.at, size);
         if (content / MOST_EXPANSION > size)
             return damaged(frames, "a unit claims an impossible size");
-        frames->size += content;
+        if ((frames->size += content) >= MOST_INPUT_BYTES)
+            return FAIL(frames->error,
+                        "%s: its units reach the limit of %d GiB; give its objects or .sprof files",
+                        frames->path, MOST_INPUT_GIB);
         PUSH(frames->arena, frames->frames,
              (Bytes){arena_copy(frames->arena, section.at, size, 1), size});
         section = (Bytes){section.at + size, section.size - size};

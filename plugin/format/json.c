@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+/* A parsed line takes some twenty times its size. */
+#define MOST_LINE_MIB 128
+
 json_t *json_path(const char *path)
 {
     Arena arena = {0};
@@ -87,6 +90,9 @@ bool lines_next(Lines *lines)
     lines_close(lines);
     if (!take_line(lines, &line))
         return false;
+    if (line.size > MOST_LINE_MIB << 20)
+        return FAIL(lines->error, "%s:%d: the line is over the limit of %d MiB; %s", lines->path,
+                    lines->line, MOST_LINE_MIB, lines->remedy);
     json_error_t problem;
     lines->record = json_loadb(line.at, line.size, 0, &problem);
     if (lines->record)

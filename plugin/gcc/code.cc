@@ -57,13 +57,37 @@ tree Code::plus(tree value, uint64_t constant)
     return constant ? compute(PLUS_EXPR, value, emit_word(constant)) : value;
 }
 
+static tree relaxed()
+{
+    return build_int_cst(integer_type_node, MEMMODEL_RELAXED);
+}
+
 void Code::increment(tree place, bool atomic, tree amount)
 {
     if (!atomic)
         return set(place, compute(PLUS_EXPR, get(place), amount));
     call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8),
-         {get(build_fold_addr_expr(unshare_expr(place))), amount,
-          build_int_cst(integer_type_node, MEMMODEL_RELAXED)});
+         {get(build_fold_addr_expr(unshare_expr(place))), amount, relaxed()});
+}
+
+tree Code::get_shared(tree place, bool atomic)
+{
+    if (!atomic)
+        return get(place);
+    tree value = make_ssa_name(TREE_TYPE(place));
+    call(builtin_decl_explicit(BUILT_IN_ATOMIC_LOAD_8),
+         {get(build_fold_addr_expr(unshare_expr(place))), relaxed()}, value);
+    return value;
+}
+
+void Code::set_flag(tree place, bool atomic)
+{
+    if (!atomic)
+        return set(place, build_int_cst(TREE_TYPE(place), 1));
+    bool wide = TYPE_PRECISION(size_type_node) == 64;
+    call(builtin_decl_explicit(wide ? BUILT_IN_ATOMIC_STORE_8 : BUILT_IN_ATOMIC_STORE_4),
+         {get(build_fold_addr_expr(unshare_expr(place))), build_int_cstu(size_type_node, 1),
+          relaxed()});
 }
 
 void Code::call(tree function, std::initializer_list<tree> arguments, tree result)

@@ -27,7 +27,11 @@ struct Code {
     tree get(tree place);
     tree compute(tree_code operation, tree left, tree right);
     tree plus(tree value, uint64_t constant);
+
+    /* These three are for places that threads share: two for 64-bit words, and one for a size. */
     void increment(tree place, bool atomic, tree amount = emit_word(1));
+    tree get_shared(tree place, bool atomic);
+    void set_flag(tree place, bool atomic);
 
     /* Calls a function of the runtime. The result goes to `result`, unless that is null. */
     void call(tree function, std::initializer_list<tree> arguments, tree result = NULL_TREE);

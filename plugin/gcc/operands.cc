@@ -71,7 +71,7 @@ static int64_t parameter_position(tree parameter)
     int64_t position = 0;
     for (tree p = DECL_ARGUMENTS(current_function_decl); p && p != parameter; p = DECL_CHAIN(p))
         position++;
-    return position;
+    return MIN(position, UINT16_MAX);
 }
 
 static int64_t array_length(tree type)

@@ -105,7 +105,7 @@ void count_in_table(const Prober &p, Code &code, tree base, uint64_t rest, tree 
     else
         miss = unwatched;
     hit.increment(emit_item(p.unit.tables, hit.plus(index, 1)), p.unit.atomic, amount);
-    code.unless_equal(p.branches, code.get(place), key, miss, hit);
+    code.unless_equal(p.branches, code.get_shared(place, p.unit.atomic), key, miss, hit);
 }
 
 /* `rest` is what the path's number has beyond the register. */
@@ -272,8 +272,7 @@ void enter_path(const Prober &p, Code &code)
     if (p.framed)
         take_frame(p, code);
     if (p.job.words > SMALL_TABLES)
-        code.set(traced_word(p.unit, p.job, offsetof(Traced, ran)),
-                 build_int_cst(ptr_type_node, 1));
+        code.set_flag(traced_word(p.unit, p.job, offsetof(Traced, ran)), p.unit.atomic);
     code.set(p.path, emit_word(-p.job.plan.offset[0]));
     code.set(p.jumped, emit_word(0));
     for (int l = 0; l < p.job.loops.loops.count; l++)
