@@ -18,28 +18,19 @@ PLAIN = build.Variant("plain", ("-O2", "-g0", "-w"))
 
 
 def check(program: Recipe, applied: build.Variant, counted: build.Variant) -> bool:
-    """Whether the output is that of the counted build. A program that passed is not built again."""
-    stamp = applied.folder(program) / "passed"
-    digest = program.digest() + plugin_digest()
-    try:
-        if not stamp.exists() or stamp.read_text() != digest:
-            build.build(program, applied)
-            expected = hashlib.sha256((counted.folder(program) / "run.out").read_bytes())
-            if build.run(program, applied).output != expected.hexdigest():
-                raise CorpusError(
-                    f"the output differs from that in {counted.folder(program)}; "
-                    "delete that folder if a package that the workload reads was upgraded since"
-                )
-            stamp.write_text(digest)
-    except CorpusError as error:
-        print(f"{program.name}: {error}", file=sys.stderr, flush=True)
-        return False
-    print(f"{program.name}: the same", file=sys.stderr, flush=True)
-    return True
+    """Whether the output is that of the counted build."""
 
+    def compare() -> str:
+        build.build(program, applied)
+        expected = hashlib.sha256((counted.folder(program) / "run.out").read_bytes())
+        if build.run(program, applied).output != expected.hexdigest():
+            raise CorpusError(
+                f"the output differs from that in {counted.folder(program)}; "
+                "delete that folder if a package that the workload reads was upgraded since"
+            )
+        return "the same"
 
-def plugin_digest() -> str:
-    return hashlib.sha256(collect.STATICPROF.with_suffix(".so").read_bytes()).hexdigest()
+    return collect.check_once(program, applied.name, compare)
 
 
 def text_bytes(program: Recipe, variant: build.Variant) -> int:

@@ -1,12 +1,15 @@
 """Builds programs with counters and runs their workloads. Finished programs are not done again."""
 
 import argparse
+import functools
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import Callable
 
 from corpus import build, inputs, recipe
 from corpus.recipe import CorpusError, Recipe
@@ -14,6 +17,7 @@ from corpus.recipe import CorpusError, Recipe
 STATICPROF = Path(os.environ.get("STATICPROF", build.ROOT / "build/staticprof")).resolve()
 
 
+@functools.cache
 def plugin_flags(*options: str) -> tuple[str, ...]:
     return tuple(subprocess.check_output([STATICPROF, "flags", *options], text=True).split())
 
@@ -71,6 +75,22 @@ def collect(programs: list[Recipe], variant: build.Variant, jobs: int) -> None:
             print(f"[{number}/{len(waiting)}] {name}: {outcome}", file=sys.stderr, flush=True)
     if failed:
         raise CorpusError(f"{', '.join(sorted(failed))} failed; running again retries only these")
+
+
+def check_once(program: Recipe, name: str, check: Callable[[], str]) -> bool:
+    """Prints how the check went. One that passed with this recipe and plugin is not made again."""
+    stamp = build.CACHE / "corpus" / name / program.name / "passed"
+    plugin = hashlib.sha256(STATICPROF.with_suffix(".so").read_bytes())
+    digest = program.digest() + plugin.hexdigest()
+    passed, outcome = True, "passed before"
+    if not stamp.exists() or stamp.read_text() != digest:
+        try:
+            outcome = check()
+            stamp.write_text(digest)
+        except CorpusError as error:
+            passed, outcome = False, f"failed: {error}"
+    print(f"{program.name}: {outcome}", file=sys.stderr, flush=True)
+    return passed
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

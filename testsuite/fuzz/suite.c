@@ -1,0 +1,7 @@
+#include "format/plans.h"
+#include "fuzz.h"
+
+static bool try_input(Arena *arena, Bytes bytes, Error *error)
+{
+    return suite_read(arena, INPUT, &(Suite){0}, error);
+}
