@@ -15,7 +15,7 @@ from corpus.recipe import CorpusError
 
 # Files that compile without being configured. Callgrind is slow, so they are of middling size.
 SOURCES = {
-    "lua5.4": "src/lparser.c",
+    "mujs": "jscompile.c",
     "bzip2": "bzip2.c",
     "acme": "src/alu.c",
     "tinyxml2": "tinyxml2.cpp",
