@@ -37,6 +37,20 @@ void json_put(FILE *out, json_t *value)
     json_decref(value);
 }
 
+void json_put_text(FILE *out, const char *text)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (*end) {
+        json_put(out, json_text(text));
+        return;
+    }
+    putc_unlocked('"', out);
+    fwrite_unlocked(text, 1, end - text, out);
+    putc_unlocked('"', out);
+}
+
 void json_put_integer(FILE *out, int64_t value)
 {
     char digits[20];

@@ -16,7 +16,8 @@ json_t *json_checksum(uint64_t checksum);
 /* Writes a value compactly, and releases it. */
 void json_put(FILE *out, json_t *value);
 
-/* These two are for long rows of numbers, where a JSON value for each would cost too much. */
+/* These three are for long lists, where a JSON value for each would cost too much. */
+void json_put_text(FILE *out, const char *text);
 void json_put_integer(FILE *out, int64_t value);
 void json_put_real(FILE *out, double value);
 

@@ -1,4 +1,4 @@
-/* This runs inside the compiler, so rows of numbers are streamed, not built as JSON values. */
+/* This runs inside the compiler, so the long lists are streamed, not built as JSON values. */
 #include "format/unit.h"
 
 #include "format/json.h"
@@ -53,7 +53,7 @@ static void put_reals(FILE *out, const char *opening, const double *values, int 
 typedef struct {
     Arena arena;
     Map numbers;
-    json_t *list;
+    Strings list;
 } StringTable;
 
 /* Strings are numbered from 1, and 0 is none. */
@@ -63,8 +63,8 @@ static int string_number(StringTable *table, const char *text)
         return 0;
     int *number = map_slot(&table->arena, &table->numbers, text, 0);
     if (*number < 0) {
-        json_array_append_new(table->list, json_text(text));
-        *number = (int)json_array_size(table->list);
+        PUSH(&table->arena, table->list, text);
+        *number = table->list.count;
     }
     return *number;
 }
@@ -105,12 +105,16 @@ static void put_facts(FILE *out, const Function *fn)
     for (int i = 0; i < fn->case_count; i++)
         put_row(out, i, (int64_t[]){fn->cases[i].edge, fn->cases[i].low, fn->cases[i].high}, 3);
 
-    StringTable strings = {.list = json_array()};
+    StringTable strings = {0};
     fputs("],\"nodes\":[", out);
     for (int i = 0; i < fn->node_count; i++)
         put_node(out, &strings, i, &fn->nodes[i]);
-    fputs("],\"strings\":", out);
-    json_put(out, strings.list);
+    fputs("],\"strings\":[", out);
+    for (int i = 0; i < strings.list.count; i++) {
+        put_comma(out, i);
+        json_put_text(out, strings.list.at[i]);
+    }
+    putc_unlocked(']', out);
     arena_free(&strings.arena);
 
     if (fn->gcc_guess)
