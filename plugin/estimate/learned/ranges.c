@@ -170,10 +170,11 @@ static double simulated_stays(const Scene *scene, const Question *question, int 
 {
     const Function *fn = scene->fn;
     const Node *phi = value_origin(fn, question->left);
-    if (phi->op != OP_PHI || phi->block != block || phi->operand_count != 2 || block == 0)
+    const Loops *loops = &scene->shape->loops;
+    if (phi->op != OP_PHI || phi->block != block || phi->operand_count != 2 || block == 0 ||
+        !loops_is_head(loops, block))
         return -1;
-    int round =
-        loop_contains(&scene->shape->loops, scene->shape->loops.of[block], phi_source(fn, phi, 1));
+    int round = loop_contains(loops, loops->of[block], phi_source(fn, phi, 1));
     Setting setting = {0};
     bool known =
         evaluate(scene, node_operand(fn, phi, !round), setting, MOST_DEPTH, &setting.value);
