@@ -45,7 +45,8 @@ def measure(kind: str, size: int, repeats: int) -> tuple[float, float]:
         source = subprocess.check_output([sys.executable, script, kind, str(size)])
         (folder / "f.c").write_bytes(source)
         command = ["gcc", "-O0", "-S", "f.c"]
-        plain, ours = least([command, [*command, *collect.plugin_flags("--features")]], folder, repeats)
+        commands = [command, [*command, *collect.plugin_flags("--features")]]
+        plain, ours = least(commands, folder, repeats)
         check_answer(kind, size, folder)
     return plain.seconds, ours.seconds
 

@@ -146,7 +146,7 @@ def main() -> int:
     one = with_threads(1)
 
     print(f"{'Against':58} {'its ms':>9} {'our ms':>9} {'ratio':>8} {'target':>7}")
-    ours, plain, fast = race([one, definition, by_numpy], small, options.repeats)
+    ours, plain, fast = race([one, definition, by_numpy], small, 10 * options.repeats)
     met = verdict(f"the definition, on {len(small)} CFGs of 20-40 blocks", plain, ours, 100)
     met &= verdict("numpy, on the same", fast, ours, 3)
     ours, fast = race([one, by_numpy], large, options.repeats)

@@ -39,7 +39,8 @@ def write_copies(program: Path, folder: Path) -> int:
 
 def source_lines(program: Path) -> int:
     """The lines of the files that hold its functions."""
-    profile = subprocess.check_output([collect.STATICPROF, "export", "--estimator=uniform", program])
+    export = [str(collect.STATICPROF), "export", "--estimator=uniform", str(program)]
+    profile = subprocess.check_output(export)
     paths = {Path(f["directory"], f["file"]).resolve() for f in json.loads(profile)["functions"]}
     return sum(path.read_bytes().count(b"\n") for path in paths if path.is_file())
 

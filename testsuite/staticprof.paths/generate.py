@@ -38,7 +38,8 @@ class Writer:
         return f"l{self.labels}"
 
     def test(self):
-        return self.random.choice(["PICK(2)", "PICK(5)", "PICK(3) && PICK(2)", "sink & 1 || !PICK(4)"])
+        tests = ["PICK(2)", "PICK(5)", "PICK(3) && PICK(2)", "sink & 1 || !PICK(4)"]
+        return self.random.choice(tests)
 
     def call(self):
         direct = f"f{self.random.randrange(FUNCTIONS)}"
@@ -72,7 +73,8 @@ class Writer:
             f"if ({self.test()}) {first} else {second}",
             f"while (GO && ({self.test()})) {first}",
             f"do {first} while (GO && PICK(2));",
-            f"switch (PICK(5)) {{ case 0: {first} case 1: case 2: sink--; break; case 3: {second} }}",
+            f"switch (PICK(5)) {{ case 0: {first} case 1: case 2: sink--; break; "
+            f"case 3: {second} }}",
             f"if (PICK(2)) goto {b}; {a}: {first} {b}: sink++; if (GO && PICK(2)) goto {a};",
             f"{a}: {first} {{ static void *const to[] = {{&&{a}, &&{b}}};"
             f" if (PICK(4)) goto *to[!GO || PICK(2)]; }} sink--; {b}: sink++;",
@@ -87,7 +89,8 @@ class Writer:
     def program(self):
         names = [f"f{i}" for i in range(FUNCTIONS)]
         heads = [f"void {name}(const struct Stack *caller, int depth)" for name in names]
-        table = f"static void (*volatile table[])(const struct Stack *, int) = {{{','.join(names)}}};"
+        listed = ",".join(names)
+        table = f"static void (*volatile table[])(const struct Stack *, int) = {{{listed}}};"
         bodies = [f"{head} {{ ENTER('{i}'); {self.block(2, False)} {self.call()} }}"
                   for i, head in enumerate(heads)]
         start = self.guard(f"table[PICK({FUNCTIONS})](0, 0);", "sink++;")

@@ -8,5 +8,6 @@ import sys
 from corpus.sums import compare
 
 edge_counts, traced_counts, instruments = sys.argv[1:]
-edges, faults = compare([".", "--counts", edge_counts], [".", "--counts", traced_counts], instruments)
+by_edges, traced = ([".", "--counts", counts] for counts in (edge_counts, traced_counts))
+edges, faults = compare(by_edges, traced, instruments)
 print(edges, *faults, sep="\n")

@@ -1,0 +1,1 @@
+"""Benchmarks, each of which a make target runs."""
