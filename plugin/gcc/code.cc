@@ -37,7 +37,7 @@ void Code::set(tree place, tree value)
 tree Code::get(tree place)
 {
     tree value = make_ssa_name(TREE_TYPE(place));
-    set(value, place);
+    add(gimple_build_assign(value, unshare_expr(place)));
     return value;
 }
 

@@ -233,7 +233,9 @@ void staticprof_start_events(void)
 {
     const char *rest = secure_getenv("STATICPROF_EVENTS"), *separators = ", \t\r\n";
     Thread *thread = rest ? own_thread() : NULL;
-    while (thread && *(rest += strspn(rest, separators))) {
+    if (!thread)
+        return;
+    while (*(rest += strspn(rest, separators))) {
         Event event = {0};
         size_t length = strcspn(rest, separators);
         /* The name goes into JSON and onto a terminal as it is. */

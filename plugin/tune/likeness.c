@@ -166,10 +166,10 @@ static Uses find_uses(Arena *arena, Sequences sequences)
         words_split(arena, sequences.at[s].flags, &words);
         for (int i = 0; i < words.count; i++) {
             int *place = map_slot(arena, &places, words.at[i], 0);
-            if (*place < 0)
+            if (*place < 0 || !uses.count) {
                 *place = uses.count;
-            if (*place == uses.count)
                 PUSH(arena, uses, NEW(arena, bool, sequences.count));
+            }
             uses.at[*place][s] = true;
         }
     }

@@ -29,7 +29,7 @@ typedef struct {
     ReportKind by;
     GraphKind graph;
     Linker linker;
-    int top; /* 0 for all, and -1 if it was not given */
+    int top;   /* 0 for all, and -1 if it was not given */
     int event; /* of the program's traces, or -1 */
 } ExportRequest;
 

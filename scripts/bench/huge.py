@@ -26,7 +26,7 @@ SIZES = {
 def check_answer(kind: str, size: int, folder: Path) -> None:
     """One call leaves once. With equal shares, the calls are as the source's first line says."""
     flow.check(folder / "f.sprof")
-    export = [collect.STATICPROF, "export", "--estimator", "uniform", folder]
+    export = [str(collect.STATICPROF), "export", "--estimator", "uniform", str(folder)]
     function = json.loads(subprocess.check_output(export))["functions"][0]
     sources = {edge["from"] for edge in function["edges"]}
     exits = sum(block["frequency"] for block in function["blocks"] if block["id"] not in sources)

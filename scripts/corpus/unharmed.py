@@ -14,8 +14,8 @@ def machine_code(program: Recipe, variant: build.Variant) -> bytes:
     """Data is left out, since some builds record the time."""
     build.build(program, variant)
     code = variant.folder(program) / "code"
-    command = ["objcopy", "-O", "binary", "-j", ".text", build.binary(program, variant), code]
-    subprocess.run(command, check=True)
+    binary = build.binary(program, variant)
+    subprocess.run(["objcopy", "-O", "binary", "-j", ".text", binary, code], check=True)
     return code.read_bytes()
 
 

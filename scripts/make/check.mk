@@ -9,7 +9,7 @@ $(BUILD)/command-libraries: FORCE
 
 # lint needs: git clang-format clang-tidy shellcheck flake8 mypy libcmocka-dev
 lint: all ## run the linters
-	@scripts/lint
+	+@scripts/lint
 
 lint-options: $(BUILD)/generated/commands.def $(BUILD)/generated/exports.def
 	@echo "C_OPTIONS='$(C_OPTIONS) $(CPPFLAGS)' CXX_OPTIONS='$(CXX_OPTIONS) $(CPPFLAGS)'"

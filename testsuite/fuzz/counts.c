@@ -3,7 +3,7 @@
 #include "fuzz.h"
 #include "paths/measured.h"
 
-static bool try_input(Arena *arena, Bytes bytes, Error *error)
+static bool try_input(Arena *arena, Bytes bytes UNUSED, Error *error)
 {
     Counts counts;
     Traces traces = {0};

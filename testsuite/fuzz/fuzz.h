@@ -13,6 +13,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#define UNUSED __attribute__((unused))
 #define INPUT "input"
 #define SAMPLE_UNIT "samples/traces-1/sample.sprof"
 

@@ -1,7 +1,7 @@
 #include "format/plans.h"
 #include "fuzz.h"
 
-static bool try_input(Arena *arena, Bytes bytes, Error *error)
+static bool try_input(Arena *arena, Bytes bytes UNUSED, Error *error)
 {
     return space_read(arena, INPUT, 2, &(Sequences){0}, error);
 }

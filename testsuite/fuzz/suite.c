@@ -1,7 +1,7 @@
 #include "format/plans.h"
 #include "fuzz.h"
 
-static bool try_input(Arena *arena, Bytes bytes, Error *error)
+static bool try_input(Arena *arena, Bytes bytes UNUSED, Error *error)
 {
     return suite_read(arena, INPUT, &(Suite){0}, error);
 }

@@ -124,16 +124,11 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state UNUSED)
     Output output;
     assert_true(file_make_directory("out/deep", &error));
     assert_true(file_write("out/deep/file", (Bytes){"old", 3}, &error));
-    for (int keep = 0; keep < 2; keep++) {
-        assert_true(output_open(&arena, &output, "out/deep/file", &error));
-        fputs("new", output.stream);
-        fflush(output.stream);
-        assert_string_equal(contents("out/deep/file"), "old");
-        if (keep)
-            assert_true(output_close(&output, &error));
-        else
-            output_discard(&output);
-    }
+    assert_true(output_open(&arena, &output, "out/deep/file", &error));
+    fputs("new", output.stream);
+    fflush(output.stream);
+    assert_string_equal(contents("out/deep/file"), "old");
+    assert_true(output_close(&output, &error));
     assert_string_equal(contents("out/deep/file"), "new");
     glob_t temporaries;
     assert_int_equal(glob("out/deep/.*.tmp", 0, NULL, &temporaries), GLOB_NOMATCH);

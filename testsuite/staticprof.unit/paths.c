@@ -35,7 +35,7 @@ static Program *random_program(void)
 {
     Graph graph = random_graph(1 + random_below(9), 3);
     VECTOR(Edge) edges = {0};
-    VECTOR(double) probability = {0};
+    VECTOR(double) probability = {NEW(&arena, double, 1), 0, 1};
     for (int b = 0; b < graph.node_count; b++) {
         double left = 1;
         FOR_OUT (e, &graph, b) {

@@ -83,5 +83,6 @@ const char *clue_column(Arena *arena, const Clue *clue)
 
 double clue_number(const Clue *clue)
 {
-    return clue->is_size ? copysign(exp2(fabsf(clue->value)) - 1, clue->value) : clue->value;
+    return clue->is_size ? copysign(exp2((double)fabsf(clue->value)) - 1, clue->value)
+                         : clue->value;
 }

@@ -41,7 +41,8 @@ def load(
 
     Raises LoadError for an input that cannot be loaded.
     """
-    choices = {"estimator": estimator, "function": function, "model": model, "root": root}
+    choices = {"estimator": estimator, "function": function, "root": root}
+    choices["model"] = None if model is None else os.fsdecode(model)
     options = [f"--{name}={value}" for name, value in choices.items() if value is not None]
     options += [f"--counts={file}" for file in _paths(counts)]
     origins = _paths(path)
