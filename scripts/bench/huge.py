@@ -53,7 +53,7 @@ def measure(kind: str, size: int, repeats: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5, help="runs of each compile (default: 5)")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each compile (default: 3)")
     args = parser.parse_args()
     rows = []
     for kind, sizes in SIZES.items():
