@@ -8,7 +8,7 @@
 
 /* Under AddressSanitizer each allocation is a chunk of its own, so that overruns are seen. */
 #ifdef __SANITIZE_ADDRESS__
-#define CHUNK_BYTES 0
+#define CHUNK_BYTES 4
 #else
 #define CHUNK_BYTES 32768
 #endif

@@ -7,7 +7,7 @@ check-compilers: ## build and test for each of COMPILERS="gcc-11 /opt/gcc-15/bin
 		command -v $$gcc >/dev/null || { echo "$$gcc is missing: correct COMPILERS" >&2; exit 1; }; \
 		name=$$($$gcc -dumpmachine)-$$($$gcc -dumpfullversion); \
 		echo "$$gcc ($$name)"; \
-		$(MAKE) --no-print-directory GCC=$$gcc BUILD=$(BUILD)/$$name check || \
+		$(MAKE) -s GCC=$$gcc BUILD=$(BUILD)/$$name check || \
 			failed="$$failed $$gcc"; \
 	done; \
 	test -z "$$failed" || { echo "Failed with$$failed" >&2; exit 1; }

@@ -16,7 +16,7 @@ check-csmith: all ## try 1,000 of Csmith's random programs
 	@$(call corpus,corpus.csmith)
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
-check-sanitizers: ## run the tests under ASan and UBSan, and the threaded ones under TSan
+check-sanitizers: ## run the tests under ASan and UBSan
 	@testsuite/run-sanitized $(GCC) $(BUILD) $(TESTS)
 
 FUZZERS = $(basename $(notdir $(wildcard testsuite/fuzz/*.c)))
