@@ -60,8 +60,8 @@ static bool trees_are_sound(const Head *head, size_t node_count)
         sound &= head->roots[t] < node_count;
     for (size_t i = 0; i < node_count; i++) {
         const TreeNode *node = &head->nodes[i];
-        sound &= isfinite(node->value) && (!node->below || (i + node->below + 1 < node_count &&
-                                                            node->column < head->column_count));
+        sound &= isfinite(node->value) && (!node->column || node->column < head->column_count) &&
+                 (!node->below || i + node->below + 1 < node_count);
     }
     return sound;
 }

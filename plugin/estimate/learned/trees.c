@@ -2,19 +2,25 @@
 
 #include <math.h>
 
+#define ABREAST 32
+#define INTERPOLATIONS 3
+
+/* Hashes are spread evenly, so a few interpolations come within a step or two of the word. */
 static float word_score(const Head *head, const Clue *clue)
 {
-    int low = 0;
-    for (int end = head->word_count; low < end;) {
-        int middle = low + (end - low) / 2;
-        if (head->words[middle].hash < clue->hash)
-            low = middle + 1;
-        else
-            end = middle;
+    const WordScore *words = head->words;
+    int64_t last = head->word_count - 1, at = 0;
+    if (last < 0)
+        return 0;
+    for (int i = 0; i < INTERPOLATIONS; i++) {
+        at += ((int64_t)clue->hash - words[at].hash) * last / UINT32_MAX;
+        at = at < 0 ? 0 : at > last ? last : at;
     }
-    return low < head->word_count && head->words[low].hash == clue->hash
-               ? head->words[low].score * clue->value
-               : 0;
+    while (at > 0 && words[at].hash > clue->hash)
+        at--;
+    while (at < last && words[at].hash < clue->hash)
+        at++;
+    return words[at].hash == clue->hash ? words[at].score * clue->value : 0;
 }
 
 /* A bag in the last column of a damaged model has room to spare. */
@@ -40,19 +46,30 @@ float *head_columns(Arena *arena, const Head *head, const Clues *clues)
     return columns;
 }
 
+/* A leaf is its own child. */
 static const TreeNode *child(const TreeNode *node, const float *columns)
 {
-    return node + node->below + !(columns[node->column] < node->threshold);
+    return node + node->below + (!(columns[node->column] < node->threshold) & (node->below != 0));
 }
 
+/* Each step of a walk waits for the one before, so several trees are walked abreast. */
 double head_predict(const Head *head, const float *columns)
 {
     double sum = head->base;
-    for (int t = 0; t < head->tree_count; t++) {
-        const TreeNode *node = &head->nodes[head->roots[t]];
-        while (node->below)
-            node = child(node, columns);
-        sum += node->value;
+    for (int first = 0; first < head->tree_count; first += ABREAST) {
+        int count = head->tree_count - first < ABREAST ? head->tree_count - first : ABREAST;
+        const TreeNode *nodes[ABREAST];
+        for (int t = 0; t < count; t++)
+            nodes[t] = &head->nodes[head->roots[first + t]];
+        for (unsigned more = 1; more;) {
+            more = 0;
+            for (int t = 0; t < count; t++) {
+                nodes[t] = child(nodes[t], columns);
+                more |= nodes[t]->below;
+            }
+        }
+        for (int t = 0; t < count; t++)
+            sum += nodes[t]->value;
     }
     return sum;
 }
