@@ -45,24 +45,32 @@ def source_lines(program: Path) -> int:
     return sum(path.read_bytes().count(b"\n") for path in paths if path.is_file())
 
 
+def time_reports(estimator: str, program: Path, folder: Path, seconds: float) -> list[list[str]]:
+    report: list[str | Path] = [collect.STATICPROF, "report", "--estimator", estimator]
+    roots = [f"--root=/{copy}{program}:main" for copy in range(COPIES)]
+    once = least([[*report, program]], folder, 3)[0]
+    tenfold = least([[*report, *roots, folder]], folder, 1)[0]
+    return [
+        [f"`{estimator}`, s", f"{once.seconds:.1f}", f"{tenfold.seconds:.1f}"],
+        [f"`{estimator}`, % of the build", against(100 * once.seconds / seconds, 1), ""],
+        [f"`{estimator}`, GB", against(once.kilobytes / 1e6, 1), f"{tenfold.kilobytes / 1e6:.2f}"],
+    ]
+
+
 def main() -> None:
     try:
         program, seconds = build_once()
         with tempfile.TemporaryDirectory() as name:
             units = write_copies(program, Path(name))
-            report: list[str | Path] = [collect.STATICPROF, "report", "--root", "main"]
-            once = least([[*report, program]], Path(name), 3)[0]
-            tenfold = least([[*report, name]], Path(name), 1)[0]
+            rows = [
+                ["Lines of source", f"{source_lines(program):,}", ""],
+                ["Units", f"{units:,}", f"{COPIES * units:,}"],
+                ["The build's CPU time, s", f"{seconds:.0f}", ""],
+            ]
+            for estimator in ("learned", "heuristic"):
+                rows += time_reports(estimator, program, Path(name), seconds)
     except (CorpusError, subprocess.CalledProcessError) as error:
         sys.exit(f"scale: {error}")
-    rows = [
-        ["Lines of source", f"{source_lines(program):,}", ""],
-        ["Units", f"{units:,}", f"{COPIES * units:,}"],
-        ["The build's CPU time, s", f"{seconds:.0f}", ""],
-        ["`report`, s", f"{once.seconds:.1f}", f"{tenfold.seconds:.1f}"],
-        ["`report`, % of the build", against(100 * once.seconds / seconds, 1), ""],
-        ["`report`, GB", against(once.kilobytes / 1e6, 1), f"{tenfold.kilobytes / 1e6:.2f}"],
-    ]
     tables.publish(PAGE, "scale", tables.markdown(["", "objdump", "Ten copies"], rows))
 
 
