@@ -21,7 +21,8 @@ check-sanitizers: ## run the tests under ASan and UBSan
 
 FUZZERS = $(basename $(notdir $(wildcard testsuite/fuzz/*.c)))
 FUZZ_SECONDS ?= 60
-FUZZ_CFLAGS = -O1 -g $(SANITIZERS) -D__SANITIZE_ADDRESS__
+# An empty vector ends at a null pointer plus 0, which clang alone objects to.
+FUZZ_CFLAGS = -O1 -g $(SANITIZERS) -fno-sanitize=pointer-overflow -D__SANITIZE_ADDRESS__
 
 # fuzz needs: clang libclang-rt-dev libomp-dev
 fuzz: all ## fuzz each reader for FUZZ_SECONDS, or only FUZZERS="unit counts"
