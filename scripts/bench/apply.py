@@ -54,7 +54,7 @@ def geometric_mean(ratios: tuple[float, ...]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     collect.add_options(parser)
-    parser.add_argument("--repeats", type=int, default=5, help="timed runs; 0 only checks")
+    parser.add_argument("--repeats", type=int, default=7, help="timed runs; 0 only checks")
     args = parser.parse_args()
     counted = collect.counting(args.level, args.gcc)
     applied = build.Variant("apply", (*PLAIN.flags, "-fchecking", *collect.plugin_flags("--apply")))

@@ -39,7 +39,7 @@ def ratios(plain: float, paths: float, hooks: float, contexts: float) -> list[fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="PACKAGE", default=counting.PROGRAMS)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each build (default: 3)")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each build (default: 5)")
     parser.add_argument("--reuse", action="store_true", help="keep the builds that exist")
     args = parser.parse_args()
 
