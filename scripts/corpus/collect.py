@@ -25,8 +25,8 @@ def plugin_flags(*options: str) -> tuple[str, ...]:
 def counting(level: str = "2", gcc: str = "gcc") -> build.Variant:
     """The executable carries its units, so a profile covers exactly what was linked."""
     # Moving counters out of huge loops costs GCC 11 many minutes, and changes no count.
-    flags = (f"-O{level}", "-g0", "-w", "-fno-tree-loop-im")
-    flags += plugin_flags("--embed", "--instrument", "edges")
+    plain = (f"-O{level}", "-g0", "-w", "-fno-tree-loop-im")
+    flags = (*plain, *plugin_flags("--embed", "--instrument", "edges"))
     return build.Variant(f"{Path(gcc).name}-O{level}", flags, gcc)
 
 
