@@ -26,8 +26,8 @@ def try_level(folder: str, compiler: list[str], instrument: str, runs: bool) -> 
     def run(*command: str, seconds: float | None = None) -> bytes:
         return subprocess.check_output(command, cwd=folder, timeout=seconds)
 
-    plain = run(*compiler, "-S", "p.c", "-o", "-")
     checking = [*compiler, "-fchecking", "p.c"]
+    plain = run(*checking, "-S", "-o", "-")
     if run(*checking, *collect.plugin_flags("--features"), "-S", "-o", "-") != plain:
         raise CorpusError("the plugin changed the code")
     flow.check(Path(folder, "p.sprof"))

@@ -20,11 +20,12 @@ def machine_code(program: Recipe, variant: build.Variant) -> bytes:
 
 
 def check(program: Recipe, level: str, gcc: str) -> str:
-    # One name gives both builds one directory, which __FILE__ can record.
-    plain = build.Variant(f"unharmed-O{level}", (f"-O{level}", "-g0", "-w"), gcc)
+    # One name gives both builds one directory, which __FILE__ can record. Both are checked, since
+    # -fchecking alone can change GCC's code.
+    plain = build.Variant(f"unharmed-O{level}", (f"-O{level}", "-g0", "-w", "-fchecking"), gcc)
     folder = plain.folder(program)
     ours = collect.plugin_flags("--features") + (f"-fplugin-arg-staticprof-out-dir={folder}/units",)
-    watched = build.Variant(plain.name, (*plain.flags, "-fchecking", *ours), gcc)
+    watched = build.Variant(plain.name, (*plain.flags, *ours), gcc)
     if machine_code(program, plain) != machine_code(program, watched):
         raise CorpusError(f"the plugin changed the code in {folder}")
     functions = sum(map(flow.check, folder.glob("units/*.sprof")))
