@@ -47,7 +47,7 @@ static Program routine_alone(Arena *arena, const Program *program, int r)
     PUSH(arena, alone.routines, program->routines.at[r]);
     if (!program->traces || alone.routines.at[0].invocations > 0)
         alone.routines.at[0].invocations = 1;
-    if (program->traces && program->traces->paths.count) {
+    if (program_has_paths(program)) {
         const PathCounts *all = &program->traces->paths;
         Traces *traces = NEW(arena, Traces, 1);
         for (int i = first_path(all, r), end = first_path(all, r + 1); i < end; i++) {
@@ -85,7 +85,7 @@ json_t *page_paths(Arena *arena, PageData *data, const Program *program, int r)
     const bool chosen = true;
     double total = 0;
     PathCounts paths;
-    if (alone.traces && alone.traces->paths.count) {
+    if (program_has_paths(&alone)) {
         paths = paths_ranked(arena, &atlas, &alone, &chosen, FUNCTION_PATHS.paths, -1);
         for (int i = 0; i < alone.traces->paths.count; i++)
             total += fmax(alone.traces->paths.at[i].count, 0);

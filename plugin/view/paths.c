@@ -18,11 +18,6 @@ typedef struct {
     double runs, work; /* of the chosen routines' paths */
 } Lister;
 
-bool program_has_paths(const Program *program)
-{
-    return program->traces && program->traces->paths.count;
-}
-
 /* The indices of the greatest keys, leaving out those that are NAN. */
 static Ints choose_top(Arena *arena, double *keys, int count, int top)
 {

@@ -16,7 +16,10 @@ typedef struct {
     bool source; /* text: show each path's lines */
 } PathOptions;
 
-bool program_has_paths(const Program *program);
+static inline bool program_has_paths(const Program *program)
+{
+    return program->traces && program->traces->paths.count;
+}
 
 /* Those that were counted, or else those that the profile implies. `top` may be 0. */
 PathCounts paths_ranked(Arena *arena, Atlas *atlas, const Program *program, const bool *chosen,
