@@ -21,6 +21,9 @@ CACHE = Path(os.environ.get("STATICPROF_CACHE", ROOT / ".cache")).resolve()
 NEEDS = {"dpkg-dev", "cmake", "pkg-config"}
 BUILD_SECONDS = 3600
 RUN_SECONDS = 600
+# The names by which a build may call a compiler, and GCC's own name for each.
+DRIVERS = {"gcc": "gcc", "cc": "gcc", "g++": "g++", "c++": "g++",
+           "gfortran": "gfortran", "f77": "gfortran", "f95": "gfortran"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Run:
 
 def install_needs(recipes: list[Recipe]) -> None:
     packages = NEEDS.union(inputs.NEEDS, *(recipe.needs for recipe in recipes))
+    if any(recipe.language == "fortran" for recipe in recipes):
+        packages.add("gfortran")
     subprocess.run([ROOT / "scripts/install-packages", *sorted(packages)], check=True)
 
 
@@ -72,9 +77,9 @@ def write_wrappers(folder: Path, variant: Variant) -> None:
     gcc = shutil.which(variant.gcc)
     if gcc is None:
         raise CorpusError(f"{variant.gcc} is not on PATH")
-    gxx = "g++".join(gcc.rsplit("gcc", 1))
     folder.mkdir()
-    for name, compiler in {"gcc": gcc, "cc": gcc, "g++": gxx, "c++": gxx}.items():
+    for name, driver in DRIVERS.items():
+        compiler = driver.join(gcc.rsplit("gcc", 1))
         wrapper = folder / name
         wrapper.write_text(
             f'#!/bin/sh\nexec {shlex.quote(compiler)} "$@" {shlex.join(variant.flags)}\n'
@@ -95,6 +100,8 @@ def build(recipe: Recipe, variant: Variant) -> float:
             "PATH": f"{folder / 'bin'}:/usr/bin:/bin",
             "CC": "gcc",
             "CXX": "g++",
+            "FC": "gfortran",
+            "F77": "gfortran",
             "HERE": str(recipe.folder),
             "STATICPROF_OUT": discarded,
         }
@@ -111,22 +118,32 @@ def binary(recipe: Recipe, variant: Variant) -> Path:
 def run(recipe: Recipe, variant: Variant, launcher: Path | None = None) -> Run:
     """Runs the workload. An instrumented program leaves its counts in the folder `counts`."""
     folder = variant.folder(recipe)
-    for name in "work", "counts":
-        shutil.rmtree(folder / name, ignore_errors=True)
-        (folder / name).mkdir()
-    out, log = folder / "run.out", folder / "run.log"
+    env = {"PROGRAM": str(launcher or binary(recipe, variant)), "TREE": str(folder / "tree")}
+    return run_script(recipe.run, recipe, folder, "", env)
+
+
+def run_second(recipe: Recipe, variant: Variant, program: Path) -> Run:
+    """Runs the second workload, which needs no built tree. Its counts go to `second-counts`."""
+    env = {"PROGRAM": str(program)}
+    return run_script(recipe.second_run, recipe, variant.folder(recipe), "second-", env)
+
+
+def run_script(script: str, recipe: Recipe, folder: Path, prefix: str, env: dict[str, str]) -> Run:
+    work, counts = folder / "work", folder / f"{prefix}counts"
+    for emptied in work, counts:
+        shutil.rmtree(emptied, ignore_errors=True)
+        emptied.mkdir()
+    out, log = folder / f"{prefix}run.out", folder / f"{prefix}run.log"
     out.unlink(missing_ok=True)
     log.unlink(missing_ok=True)
-    env = {
-        "PROGRAM": str(launcher or binary(recipe, variant)),
-        "TREE": str(folder / "tree"),
+    env = env | {
         "SOURCE": str(fetch(recipe)),
         "HERE": str(recipe.folder),
         "DATA": str(inputs.prepare(CACHE / "inputs")),
-        "STATICPROF_OUT": str(folder / "counts"),
+        "STATICPROF_OUT": str(counts),
     }
-    seconds = shell(recipe.run, folder / "work", env, out, log, RUN_SECONDS)
-    shutil.rmtree(folder / "work")
+    seconds = shell(script, work, env, out, log, RUN_SECONDS)
+    shutil.rmtree(work)
     return Run(hashlib.sha256(out.read_bytes()).hexdigest(), seconds)
 
 

@@ -30,32 +30,67 @@ def counting(level: str = "2", gcc: str = "gcc") -> build.Variant:
     return build.Variant(f"{Path(gcc).name}-O{level}", flags, gcc)
 
 
-def profile_arguments(program: Recipe, variant: build.Variant) -> list[str]:
-    """What tells a staticprof command to read a program and its counts."""
+def profile_arguments(program: Recipe, variant: build.Variant, second: bool = False) -> list[str]:
+    """What tells a staticprof command to read a program and the counts of one of its workloads."""
     folder = variant.folder(program)
-    return [str(folder / "program"), "--counts", str(folder / "counts")]
+    counts = "second-counts" if second else "counts"
+    return [str(folder / "program"), "--counts", str(folder / counts)]
+
+
+def holds(stamp: Path, digest: str) -> bool:
+    return stamp.exists() and stamp.read_text() == digest
 
 
 def is_collected(program: Recipe, variant: build.Variant) -> bool:
-    stamp = variant.folder(program) / "collected"
-    return stamp.exists() and stamp.read_text() == program.digest()
+    return holds(variant.folder(program) / "collected", program.digest())
 
 
-def collect_one(program: Recipe, variant: build.Variant) -> str:
-    seconds = build.build(program, variant)
-    run = build.run(program, variant)
+def has_second_counts(program: Recipe, variant: build.Variant) -> bool:
+    return holds(variant.folder(program) / "second-collected", program.second_digest())
+
+
+def is_finished(program: Recipe, variant: build.Variant) -> bool:
+    lacks_second = program.second_run and not has_second_counts(program, variant)
+    return is_collected(program, variant) and not lacks_second
+
+
+def collect_first(program: Recipe, variant: build.Variant) -> str:
+    """The tree stays until the workload succeeds, so that mending a workload costs no build."""
     folder = variant.folder(program)
+    built, outcome = folder / "tree/.built", "built before"
+    if not holds(built, program.build_digest()):
+        outcome = f"built in {build.build(program, variant):.0f} s"
+        built.write_text(program.build_digest())
+    run = build.run(program, variant)
     if not any((folder / "counts").iterdir()):
         raise CorpusError("the workload wrote no counts")
     shutil.copy(build.binary(program, variant), folder / "program")
     shutil.rmtree(folder / "tree")
     (folder / "collected").write_text(program.digest())
-    return f"built in {seconds:.0f} s, ran in {run.seconds:.1f} s"
+    return f"{outcome}, ran in {run.seconds:.1f} s"
+
+
+def collect_second(program: Recipe, variant: build.Variant) -> str:
+    folder = variant.folder(program)
+    stamp = folder / "second-collected"
+    stamp.unlink(missing_ok=True)
+    run = build.run_second(program, variant, folder / "program")
+    if not any((folder / "second-counts").iterdir()):
+        raise CorpusError("the second workload wrote no counts")
+    stamp.write_text(program.second_digest())
+    return f"ran the second workload in {run.seconds:.1f} s"
+
+
+def collect_one(program: Recipe, variant: build.Variant) -> str:
+    outcomes = [] if is_collected(program, variant) else [collect_first(program, variant)]
+    if program.second_run:
+        outcomes.append(collect_second(program, variant))
+    return ", ".join(outcomes)
 
 
 def collect(programs: list[Recipe], variant: build.Variant, jobs: int) -> None:
     """Raises CorpusError at the end if any program failed."""
-    waiting = [program for program in programs if not is_collected(program, variant)]
+    waiting = [program for program in programs if not is_finished(program, variant)]
     if not waiting:
         return
     build.install_needs(waiting)
@@ -85,7 +120,7 @@ def check_once(program: Recipe, name: str, check: Callable[[], str]) -> bool:
     plugin = hashlib.sha256(STATICPROF.with_suffix(".so").read_bytes())
     digest = program.digest() + plugin.hexdigest()
     passed, outcome = True, "passed before"
-    if not stamp.exists() or stamp.read_text() != digest:
+    if not holds(stamp, digest):
         try:
             outcome = check()
             stamp.write_text(digest)

@@ -1,11 +1,20 @@
-"""Checks recipes: each must build, and give the same output on two runs."""
+"""Checks recipes: each must build, and each workload give the same output on two runs."""
 
 import argparse
 import sys
+from collections.abc import Callable
+from functools import partial
 
 from corpus import build, recipe
 
 PLAIN = build.Variant("plain", ("-O2", "-g0", "-w"))
+
+
+def run_twice(name: str, workload: Callable[[], build.Run]) -> str:
+    first, second = workload(), workload()
+    if first.output != second.output:
+        raise recipe.CorpusError(f"the output of the {name} varies")
+    return f"{name} {first.seconds:.2f} s"
 
 
 def main() -> int:
@@ -19,10 +28,11 @@ def main() -> int:
     for program in recipes:
         try:
             seconds = 0.0 if args.no_build else build.build(program, PLAIN)
-            first, second = build.run(program, PLAIN), build.run(program, PLAIN)
-            if first.output != second.output:
-                raise recipe.CorpusError("two runs gave different output")
-            print(f"{program.name}: build {seconds:.0f} s, run {first.seconds:.2f} s", flush=True)
+            times = [run_twice("run", partial(build.run, program, PLAIN))]
+            if program.second_run:
+                second = partial(build.run_second, program, PLAIN, build.binary(program, PLAIN))
+                times.append(run_twice("second run", second))
+            print(f"{program.name}: build {seconds:.0f} s, {', '.join(times)}", flush=True)
         except recipe.CorpusError as error:
             print(f"{program.name}: {error}", file=sys.stderr)
             failures += 1
