@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "cli/installed.h"
+#include "view/terminal.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,17 +16,31 @@ enum {
     FIRST_OPTION = 256,
 };
 
+/* The options whose values add up. */
+static bool is_repeatable(const char *name)
+{
+    static const char *const names[] = {"assume",     "counts", "function", "ignore",
+                                        "instrument", "method", "root",     "train"};
+    return text_find(name, names, LENGTH(names)) >= 0;
+}
+
 static void show_help(Arena *arena, const Command *command)
 {
     printf("usage: staticprof %s [OPTION...]%s%s\n\n%s\nOptions:\n", command->name,
            *command->operands ? " " : "", command->operands, command->description);
+    Strings repeatable = {0};
     for (const Option *option = command->options; option->name; option++) {
         const char *spelling =
             arena_printf(arena, "%s--%s %s", text_equal(option->name, "output") ? "-o, " : "",
                          option->name, option->value ? option->value : "");
         printf("  %-23s %s\n", spelling, option->help);
+        if (is_repeatable(option->name))
+            PUSH(arena, repeatable, option->name);
     }
     printf("  %-23s %s\n", "-h, --help", "show this");
+    if (repeatable.count)
+        printf("\nMay be repeated: --%s\n",
+               text_join(arena, repeatable.at, repeatable.count, ", --"));
     if (command->show_choices)
         command->show_choices();
 }
@@ -71,6 +87,9 @@ static Status parse_and_run(Arena *arena, const Command *command, int argc, char
     }
     while (optind < argc)
         PUSH(arena, arguments.operands, argv[optind++]);
+    for (const Option *option = command->options; option->name; option++)
+        if (!is_repeatable(option->name))
+            argument_warn_if_overridden(&arguments, option->name);
     return command->run(arena, &arguments, error);
 }
 
@@ -100,6 +119,18 @@ Status command_main(const Command *command, int argc, char **argv)
     return status;
 }
 
+void warning_print(const char *format, ...)
+{
+    Arena arena = {0};
+    Error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "staticprof: warning: %s\n", printable(&arena, text.message));
+    arena_free(&arena);
+}
+
 const char *argument_text(const Arguments *arguments, const char *name)
 {
     for (int i = arguments->names.count - 1; i >= 0; i--)
@@ -115,6 +146,15 @@ Strings argument_list(Arena *arena, const Arguments *arguments, const char *name
         if (text_equal(arguments->names.at[i], name))
             PUSH(arena, values, arguments->values.at[i]);
     return values;
+}
+
+void argument_warn_if_overridden(const Arguments *arguments, const char *name)
+{
+    const char *last = argument_text(arguments, name);
+    for (int i = 0; i < arguments->names.count; i++)
+        if (text_equal(arguments->names.at[i], name) && !text_equal(arguments->values.at[i], last))
+            warning_print("--%s takes one value, so '%s' overrides '%s'", name, last,
+                          arguments->values.at[i]);
 }
 
 bool argument_count(const Arguments *arguments, const char *name, int *value, Error *error)

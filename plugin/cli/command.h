@@ -49,6 +49,10 @@ Status command_main(const Command *command, int argc, char **argv);
 const char *argument_text(const Arguments *arguments, const char *name);
 Strings argument_list(Arena *arena, const Arguments *arguments, const char *name);
 
+/* Warns if the option has values that differ, of which the last counts. Parsing does this for all
+ * but the options that command.c lists as repeatable. */
+void argument_warn_if_overridden(const Arguments *arguments, const char *name);
+
 /* These leave `value` as it is if the option was not given. Failure is bad usage. */
 bool argument_count(const Arguments *arguments, const char *name, int *value, Error *error);
 bool argument_choice(const Arguments *arguments, const char *name, const char *const *choices,
@@ -61,3 +65,5 @@ static inline Status status_of(bool succeeded)
 {
     return succeeded ? STATUS_OK : STATUS_BAD_INPUT;
 }
+
+void warning_print(const char *format, ...) __attribute__((format(printf, 1, 2)));

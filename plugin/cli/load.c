@@ -35,8 +35,6 @@ static bool require_function(const Program *program, const char *pattern, Error 
     for (int r = 0; r < program->routines.count; r++)
         if (function_matches(program->routines.at[r].fn, pattern))
             return true;
-    if (!pattern)
-        return true;
 
     Arena arena = {0};
     const char *wider = arena_printf(&arena, "*%s*", pattern);
@@ -54,13 +52,16 @@ static bool require_function(const Program *program, const char *pattern, Error 
     return false;
 }
 
-Status load_units(Arena *arena, Units units, const char *pattern, const ProgramAnalysis **analysis,
+Status load_units(Arena *arena, Units units, Strings patterns, const ProgramAnalysis **analysis,
                   Error *error)
 {
     Program *program = NEW(arena, Program, 1);
     *program = program_link(arena, units);
     *analysis = program_analyze(arena, program);
-    return status_of(require_function(program, pattern, error));
+    for (int i = 0; i < patterns.count; i++)
+        if (!require_function(program, patterns.at[i], error))
+            return STATUS_BAD_INPUT;
+    return STATUS_OK;
 }
 
 bool argument_snapshot(const Arguments *arguments, Snapshot *at, Error *error)
@@ -71,13 +72,13 @@ bool argument_snapshot(const Arguments *arguments, Snapshot *at, Error *error)
     return understood;
 }
 
-Status load_program(Arena *arena, Strings inputs, const char *pattern,
+Status load_program(Arena *arena, Strings inputs, Strings patterns,
                     const ProgramAnalysis **analysis, Error *error)
 {
-    return load_program_at(arena, inputs, AT_SSA, pattern, analysis, error);
+    return load_program_at(arena, inputs, AT_SSA, patterns, analysis, error);
 }
 
-Status load_program_at(Arena *arena, Strings inputs, Snapshot at, const char *pattern,
+Status load_program_at(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
                        const ProgramAnalysis **analysis, Error *error)
 {
     if (!inputs.count)
@@ -86,7 +87,7 @@ Status load_program_at(Arena *arena, Strings inputs, Snapshot at, const char *pa
     if (!inputs_read_units(arena, inputs, &units, error) ||
         !units_at(arena, units, at, &units, error))
         return STATUS_BAD_INPUT;
-    return load_units(arena, units, pattern, analysis, error);
+    return load_units(arena, units, patterns, analysis, error);
 }
 
 static bool require_gcc_guess(const Program *program, Error *error)
@@ -121,7 +122,7 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
     return STATUS_OK;
 }
 
-Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, const char *pattern,
+Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, Strings patterns,
                     ProgramProfile *program, Error *error)
 {
     const char *name = argument_text(arguments, "estimator");
@@ -131,7 +132,7 @@ Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, co
     const ProgramAnalysis *analysis;
     Status status = load_estimator(arena, arguments, false, &estimator, error);
     if (status == STATUS_OK)
-        status = load_program(arena, inputs, pattern, &analysis, error);
+        status = load_program(arena, inputs, patterns, &analysis, error);
     if (status == STATUS_OK)
         *program = estimate_routines(arena, analysis, &estimator);
     return status;
@@ -150,7 +151,7 @@ static Status load_operands(Arena *arena, const Arguments *arguments, bool count
     Status status = load_estimator(arena, arguments, counts_decide, &estimator, error);
     if (status == STATUS_OK)
         status = load_program_at(arena, arguments->operands, at,
-                                 argument_text(arguments, "function"), &analysis, error);
+                                 argument_list(arena, arguments, "function"), &analysis, error);
     return status == STATUS_OK
                ? load_profile(arena, arguments, &estimator, analysis, program, error)
                : status;
@@ -171,7 +172,7 @@ Status load_for_function(Arena *arena, const Arguments *arguments, const char *c
     Status status = load_estimator(arena, arguments, true, estimator, error);
     if (status == STATUS_OK)
         status = load_program(arena, (Strings){operands.at + 1, operands.count - 1, 0},
-                              operands.at[0], &analysis, error);
+                              (Strings){operands.at, 1, 0}, &analysis, error);
     return status == STATUS_OK ? load_profile(arena, arguments, estimator, analysis, program, error)
                                : status;
 }

@@ -31,18 +31,17 @@
 Status load_estimator(Arena *arena, const Arguments *arguments, bool counts_decide,
                       Estimator *estimator, Error *error);
 
-/* Reads, links and analyses the inputs. Fails if no function matches `pattern`, which may be NULL.
- */
-Status load_program(Arena *arena, Strings inputs, const char *pattern,
+/* Reads, links and analyses the inputs. Fails if one of `patterns` matches no function. */
+Status load_program(Arena *arena, Strings inputs, Strings patterns,
                     const ProgramAnalysis **analysis, Error *error);
 
 /* The same, at a snapshot. Failure to read --at is bad usage. */
 bool argument_snapshot(const Arguments *arguments, Snapshot *at, Error *error);
-Status load_program_at(Arena *arena, Strings inputs, Snapshot at, const char *pattern,
+Status load_program_at(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
                        const ProgramAnalysis **analysis, Error *error);
 
 /* The same, for units that are already read. */
-Status load_units(Arena *arena, Units units, const char *pattern, const ProgramAnalysis **analysis,
+Status load_units(Arena *arena, Units units, Strings patterns, const ProgramAnalysis **analysis,
                   Error *error);
 
 /* Makes a profile, from --root or --counts, and prints its warnings. */
@@ -50,7 +49,7 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
                     const ProgramAnalysis *analysis, ProgramProfile *program, Error *error);
 
 /* Estimates the branches of each function by itself, for a command that has OPTION_GUESSER. */
-Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, const char *pattern,
+Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, Strings patterns,
                     ProgramProfile *program, Error *error);
 
 /* The first three, for a command whose operands are its inputs. */

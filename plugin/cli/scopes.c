@@ -4,9 +4,6 @@
 #include "cli/traces.h"
 #include "format/inputs.h"
 #include "format/runs.h"
-#include "view/terminal.h"
-
-#include <stdarg.h>
 
 #define MOST_NAMED 10
 
@@ -14,7 +11,8 @@ typedef struct {
     Arena arena;
     const Arguments *arguments;
     const ScopeRequest *request;
-    const char *pattern;
+    Strings patterns;
+    bool *matched; /* by pattern */
     bool keep_going, has_counts;
     Snapshot at;
     Estimator estimator;
@@ -31,18 +29,6 @@ bool argument_per(const Arguments *arguments, Per *per, Error *error)
     bool understood = argument_choice(arguments, "per", per_names, PER_COUNT, &chosen, error);
     *per = chosen;
     return understood;
-}
-
-void warning_print(const char *format, ...)
-{
-    Arena arena = {0};
-    Error text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text.message, sizeof text.message, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "staticprof: warning: %s\n", printable(&arena, text.message));
-    arena_free(&arena);
 }
 
 /* Whether the command goes on after an input failed. */
@@ -114,7 +100,7 @@ static bool load_machine_labels(Arena *arena, Walk *walk, Units units, Scope *sc
         if (before.estimator.kind == ESTIMATOR_GCC)
             before.estimator.kind = ESTIMATOR_LEARNED;
         const ProgramAnalysis *analysis;
-        if (load_units(arena, units, NULL, &analysis, error) != STATUS_OK ||
+        if (load_units(arena, units, (Strings){0}, &analysis, error) != STATUS_OK ||
             !load_profiles(arena, &before, analysis, &early, error))
             return false;
     }
@@ -127,7 +113,8 @@ static bool load_machine_labels(Arena *arena, Walk *walk, Units units, Scope *sc
 
 static void note_discarded(Walk *walk, Units units)
 {
-    for (const Unit *unit = units.at; !walk->pattern && unit < units.at + units.count; unit++)
+    for (const Unit *unit = units.at; !walk->patterns.count && unit < units.at + units.count;
+         unit++)
         for (int i = 0; i < unit->discarded.count; i++)
             if (walk->discarded++ < MOST_NAMED)
                 PUSH(&walk->arena, walk->first_discarded,
@@ -174,17 +161,21 @@ static bool visit_program(Arena *arena, Walk *walk, Units units, const char *inp
     Scope scope = {.per = request->per, .input = input};
     Units taken;
     if (!units_at(arena, units, walk->at, &taken, error) ||
-        load_units(arena, taken, scope.per == PER_UNIT ? NULL : walk->pattern, &analysis, error) !=
-            STATUS_OK ||
+        load_units(arena, taken, scope.per == PER_UNIT ? (Strings){0} : walk->patterns, &analysis,
+                   error) != STATUS_OK ||
         !load_profiles(arena, walk, analysis, &scope, error) ||
         (request->profile == PROFILE_LABELLED &&
          !load_machine_labels(arena, walk, units, &scope, error)))
         return blame(arena, walk, input, analysis, error);
     note_discarded(walk, units);
 
-    Ints chosen = scope.routines = routines_choose(arena, analysis->program, walk->pattern);
+    Ints chosen = scope.routines = routines_choose(arena, analysis->program, walk->patterns);
+    for (int p = 0; p < walk->patterns.count; p++)
+        for (int i = 0; !walk->matched[p] && i < chosen.count; i++)
+            walk->matched[p] = function_matches(analysis->program->routines.at[chosen.at[i]].fn,
+                                                walk->patterns.at[p]);
     if (scope.per != PER_FUNCTION)
-        return (scope.per == PER_UNIT && walk->pattern && !chosen.count) ||
+        return (scope.per == PER_UNIT && walk->patterns.count && !chosen.count) ||
                take(walk, &scope, error);
     for (int i = shard_first(request->shard, chosen.count);
          i < shard_end(request->shard, chosen.count); i++) {
@@ -272,13 +263,15 @@ static bool visit_inputs(Walk *walk, Strings inputs, Error *error)
 
 static bool check_outcome(const Walk *walk, Error *error)
 {
-    if (walk->taken || walk->request->shard.count > 1)
+    if (walk->request->shard.count > 1)
         return true;
-    if (walk->skipped)
+    if (walk->skipped && !walk->taken)
         return FAIL(error, "every input was skipped; mend those named above");
-    return !walk->pattern ||
-           FAIL(error, "no function of the sources' own matches '%s'; widen --function",
-                walk->pattern);
+    for (int p = 0; p < walk->patterns.count; p++)
+        if (!walk->matched[p])
+            return FAIL(error, "no function of the sources' own matches '%s'; widen --function",
+                        walk->patterns.at[p]);
+    return true;
 }
 
 Status scopes_visit(const Arguments *arguments, Strings inputs, const ScopeRequest *request,
@@ -289,9 +282,10 @@ Status scopes_visit(const Arguments *arguments, Strings inputs, const ScopeReque
     Walk walk = {
         .arguments = arguments,
         .request = request,
-        .pattern = argument_text(arguments, "function"),
         .keep_going = argument_text(arguments, "keep-going"),
     };
+    walk.patterns = argument_list(&walk.arena, arguments, "function");
+    walk.matched = NEW(&walk.arena, bool, walk.patterns.count);
     Status status = argument_snapshot(arguments, &walk.at, error) ? STATUS_OK : STATUS_BAD_USAGE;
     if (status == STATUS_OK && request->profile != PROFILE_NONE)
         status = load_estimator(&walk.arena, arguments, request->profile == PROFILE_CHOSEN,

@@ -28,5 +28,3 @@ bool argument_per(const Arguments *arguments, Per *per, Error *error);
 /* Prints a warning for each thing that is left out. */
 Status scopes_visit(const Arguments *arguments, Strings inputs, const ScopeRequest *request,
                     Error *error);
-
-void warning_print(const char *format, ...) __attribute__((format(printf, 1, 2)));

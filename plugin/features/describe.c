@@ -52,10 +52,10 @@ Description describe_routine(Arena *arena, const ProgramProfile *program,
     return description;
 }
 
-Descriptions describe_routines(Arena *arena, const ProgramProfile *program, const char *pattern)
+Descriptions describe_routines(Arena *arena, const ProgramProfile *program, Strings patterns)
 {
     Descriptions descriptions = {0};
-    Ints chosen = routines_choose(arena, program->code, pattern);
+    Ints chosen = routines_choose(arena, program->code, patterns);
     for (int i = 0; i < chosen.count; i++)
         PUSH(arena, descriptions,
              describe_routine(arena, program, &program->routines.at[chosen.at[i]]));

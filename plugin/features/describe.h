@@ -8,4 +8,4 @@ Description describe_routine(Arena *arena, const ProgramProfile *program,
                              const RoutineProfile *routine);
 
 /* Those that routines_choose gives. */
-Descriptions describe_routines(Arena *arena, const ProgramProfile *program, const char *pattern);
+Descriptions describe_routines(Arena *arena, const ProgramProfile *program, Strings patterns);

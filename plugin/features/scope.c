@@ -70,13 +70,13 @@ static const bool *find_lasting(Arena *arena, const Program *program)
     return lasting;
 }
 
-Ints routines_choose(Arena *arena, const Program *program, const char *pattern)
+Ints routines_choose(Arena *arena, const Program *program, Strings patterns)
 {
     Arena scratch = {0};
     const bool *lasting = find_lasting(&scratch, program);
     Ints chosen = {0};
     for (int r = 0; r < program->routines.count; r++)
-        if (lasting[r] && function_matches(program->routines.at[r].fn, pattern))
+        if (lasting[r] && function_is_chosen(program->routines.at[r].fn, patterns))
             PUSH(arena, chosen, r);
     arena_free(&scratch);
     return chosen;

@@ -23,9 +23,9 @@ typedef struct {
     const char *input; /* the file or the operand that a unit or an input came from */
 } Scope;
 
-/* The routines that match `pattern`, which may be NULL, less those that GCC reads at only some -O
+/* The routines that `patterns` choose, less those that GCC reads at only some -O
  * levels: bodies that headers offer for inlining alone, and what only those bodies use. */
-Ints routines_choose(Arena *arena, const Program *program, const char *pattern);
+Ints routines_choose(Arena *arena, const Program *program, Strings patterns);
 
 #define SCOPE_SPELLINGS 3
 

@@ -80,7 +80,7 @@ void outputs_prepare(Outputs *outputs, const Settings *settings, const ProgramPr
     if (settings->features) {
         Arena arena = {0};
         FILE *stream = open_pending(&outputs->features);
-        cfg_yaml_write(stream, program, describe_routines(&arena, program, settings->function));
+        cfg_yaml_write(stream, program, describe_routines(&arena, program, settings->functions));
         close_pending(stream);
         arena_free(&arena);
     }

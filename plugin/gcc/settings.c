@@ -38,7 +38,7 @@ static bool set(Arena *arena, Settings *settings, Argument argument, const char 
         settings->features = true;
         return true;
     case ARGUMENT_FUNCTION:
-        settings->function = value;
+        PUSH(arena, settings->functions, value);
         return true;
     case ARGUMENT_MODEL:
         settings->estimator.model = model_load(arena, value, error);

@@ -9,7 +9,8 @@
 typedef struct {
     bool features, embed, optimized, apply, help, names_estimator;
     unsigned instruments;
-    const char *function, *out_dir;
+    Strings functions;
+    const char *out_dir;
     Estimator estimator;
 } Settings;
 

@@ -75,7 +75,7 @@ static bool matches(const char *pattern, const char *text)
 
 bool function_matches(const Function *fn, const char *pattern)
 {
-    if (!pattern || matches(pattern, fn->symbol) || matches(pattern, fn->name))
+    if (matches(pattern, fn->symbol) || matches(pattern, fn->name))
         return true;
 
     Arena arena = {0};
@@ -83,4 +83,12 @@ bool function_matches(const Function *fn, const char *pattern)
     bool found = matches(pattern, name.qualified) || matches(pattern, name.plain);
     arena_free(&arena);
     return found;
+}
+
+bool function_is_chosen(const Function *fn, Strings patterns)
+{
+    for (int i = 0; i < patterns.count; i++)
+        if (function_matches(fn, patterns.at[i]))
+            return true;
+    return !patterns.count;
 }

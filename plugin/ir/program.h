@@ -45,6 +45,8 @@ const char *program_symbol_name(const Program *program, int unit, const char *sy
 /* A routine that was compiled without recording GCC's guess, or NULL. */
 const Routine *program_lacks_gcc_guess(const Program *program);
 
-/* Whether `pattern`, a glob, matches the symbol, the name, or the name without its parameters.
- * NULL matches everything. */
+/* Whether `pattern`, a glob, matches the symbol, the name, or the name without its parameters. */
 bool function_matches(const Function *fn, const char *pattern);
+
+/* Whether one of the patterns matches, or there are none. */
+bool function_is_chosen(const Function *fn, Strings patterns);

@@ -73,7 +73,7 @@ typedef struct {
     const ProgramProfile *real;
     const ProgramProfile *estimates;
     int estimate_count;
-    int studied;          /* the estimate whose costliest errors are listed */
-    const char *function; /* a glob, or NULL */
-    int top;              /* how many errors; 0 for all */
+    int studied;       /* the estimate whose costliest errors are listed */
+    Strings functions; /* globs, or none for all */
+    int top;           /* how many errors; 0 for all */
 } Comparison;

@@ -97,7 +97,7 @@ json_t *compare_make(const Comparison *comparison)
     bool *chosen = NEW(&arena, bool, real->routines.count);
     for (int r = 0; r < real->routines.count; r++)
         chosen[r] = !real->routines.at[r].stale &&
-                    function_matches(real->routines.at[r].fn, comparison->function);
+                    function_is_chosen(real->routines.at[r].fn, comparison->functions);
 
     json_t *estimators = json_array();
     for (int i = 0; i < comparison->estimate_count; i++) {

@@ -16,7 +16,8 @@ Contexts contexts_chosen(Arena *arena, const ProgramProfile *program, const Cont
         .budget = options->top ? options->top
                   : counted    ? INT_MAX
                                : ALL_CONTEXTS,
-        .wanted = options->function ? routines_matching(arena, program, options->function) : NULL,
+        .wanted =
+            options->functions.count ? routines_matching(arena, program, options->functions) : NULL,
         .event = options->event,
     };
     Contexts contexts = counted ? contexts_measure(arena, program, &request)
@@ -69,11 +70,11 @@ static json_t *header(const ProgramProfile *program, const ContextOptions *optio
     return result;
 }
 
-static bool is_wanted(const ProgramProfile *program, const Context *context, const char *pattern)
+static bool is_wanted(const ProgramProfile *program, const Context *context, Strings patterns)
 {
     return context->routine == OTHER
-               ? !pattern
-               : function_matches(program->routines.at[context->routine].fn, pattern);
+               ? !patterns.count
+               : function_is_chosen(program->routines.at[context->routine].fn, patterns);
 }
 
 json_t *contexts_make(const ProgramProfile *program, const ContextOptions *options)
@@ -86,7 +87,7 @@ json_t *contexts_make(const ProgramProfile *program, const ContextOptions *optio
         while (json_array_size(stack) > (size_t)context->depth)
             json_array_remove(stack, json_array_size(stack) - 1);
         json_array_append_new(stack, json_text(context_name(program, context)));
-        if (!is_wanted(program, context, options->function))
+        if (!is_wanted(program, context, options->functions))
             continue;
         json_t *row = json_pack("{so}", "stack", json_copy(stack));
         json_object_update_new(row, context_row(program, context, total));
@@ -143,7 +144,7 @@ void contexts_write(FILE *out, const ProgramProfile *program, const ContextOptio
     for (const Context *context = contexts.at; context < contexts.at + contexts.count; context++) {
         bool is_leaf =
             context + 1 == contexts.at + contexts.count || context[1].depth <= context->depth;
-        if (options->function && context->routine == OTHER && is_leaf)
+        if (options->functions.count && context->routine == OTHER && is_leaf)
             continue;
         json_t *row = context_row(program, context, total);
         json_object_set_new(row, "context", json_text(indented(&arena, program, context)));

@@ -8,9 +8,9 @@
 #define ALL_CONTEXTS 5000
 
 typedef struct {
-    const char *function; /* a glob, or NULL */
-    int top;              /* the budget; 0 for all */
-    int event;            /* to weigh by, or -1 for work */
+    Strings functions; /* globs, or none for all */
+    int top;           /* the budget; 0 for all */
+    int event;         /* to weigh by, or -1 for work */
 } ContextOptions;
 
 /* Those that were counted, or else those that the profile implies. */

@@ -22,9 +22,9 @@ typedef enum {
 typedef struct {
     const ProgramProfile *program;
     const ProgramProfile
-        *measured;        /* the same program with --counts, for a labelled format; or NULL */
-    const char *function; /* a glob, or NULL for all */
-    const char *path;     /* what -o names, or NULL */
+        *measured;     /* the same program with --counts, for a labelled format; or NULL */
+    Strings functions; /* globs, or none for all */
+    const char *path;  /* what -o names, or NULL */
 
     /* The options that only some formats take */
     Scale *scale;

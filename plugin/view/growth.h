@@ -5,9 +5,9 @@
 #include "format/json.h"
 
 typedef struct {
-    const char *function; /* a glob, or NULL for all but those of system headers */
-    int top;              /* 0 for all */
-    Strings silenced;     /* globs */
+    Strings functions; /* globs, or none for all but those of system headers */
+    int top;           /* 0 for all */
+    Strings silenced;  /* globs */
 } GrowthOptions;
 
 /* What --json writes. The other two format that. */

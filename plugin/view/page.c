@@ -56,7 +56,7 @@ static bool *choose_routines(const PageData *data)
     bool *listed = NEW(data->arena, bool, count);
     for (int i = 0, kept = 0; i < count && (!top || kept < top); i++) {
         listed[order[i]] =
-            function_matches(program->routines.at[order[i]].fn, data->page->function);
+            function_is_chosen(program->routines.at[order[i]].fn, data->page->functions);
         kept += listed[order[i]];
     }
     return listed;
@@ -122,7 +122,7 @@ Strings page_write(Arena *arena, FILE *out, const Page *page)
         .arena = arena,
         .page = page,
         .profile_count = page->profiles[1] ? 2 : 1,
-        .sources = sources_find(arena, program, NULL),
+        .sources = sources_find(arena, program, (Strings){0}),
     };
     for (int p = 0; p < data.profile_count; p++)
         data.costs[p] = calls_costs(arena, page->profiles[p]);

@@ -39,9 +39,9 @@ int file_number(const PageData *data, const RoutineProfile *routine, const char 
 
 static json_t *hot_spots(const PageData *data, int p, ReportKind by, const char *key)
 {
-    json_t *report =
-        report_make(data->page->profiles[p],
-                    &(ReportOptions){.by = by, .function = data->page->function, .top = HOT_SPOTS});
+    json_t *report = report_make(
+        data->page->profiles[p],
+        &(ReportOptions){.by = by, .functions = data->page->functions, .top = HOT_SPOTS});
     json_t *rows = json_incref(json_object_get(report, key));
     json_decref(report);
     return rows;

@@ -13,7 +13,7 @@ typedef struct {
     const char *title;
     const ProgramProfile *profiles[PAGE_PROFILES]; /* the second is measured, or NULL */
     Estimator estimator;                           /* that of the first */
-    const char *function;                          /* a glob, or NULL */
+    Strings functions;                             /* globs, or none for all */
     int top;                                       /* how many functions to list; 0 for all */
     const char *sources;                           /* where to look for missing sources, or NULL */
     void (*progress)(int done, int total);         /* may be NULL */

@@ -15,7 +15,7 @@ json_t *page_contexts(const ProgramProfile *program)
 {
     Arena arena = {0};
     Contexts contexts =
-        contexts_chosen(&arena, program, &(ContextOptions){NULL, FLAME_CONTEXTS, -1});
+        contexts_chosen(&arena, program, &(ContextOptions){{0}, FLAME_CONTEXTS, -1});
     json_t *rows = json_array();
     for (const Context *context = contexts.at; context < contexts.at + contexts.count; context++)
         json_array_append_new(rows, json_pack("[iiffbf]", context->routine, context->parent,

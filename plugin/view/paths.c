@@ -214,7 +214,7 @@ static json_t *pair_rows(Lister *in)
 json_t *paths_make(Arena *arena, const ProgramProfile *program, const PathOptions *options,
                    PathCounts *paths)
 {
-    Lister in = {arena, program, options, routines_matching(arena, program, options->function),
+    Lister in = {arena, program, options, routines_matching(arena, program, options->functions),
                  .numberings = numbering_cache_make(arena, program->code)};
     bool counted = program_has_paths(program);
     find_totals(&in);

@@ -9,9 +9,9 @@
 #define ALL_PATHS ((PathBudget){.paths = 20000, .blocks = 1e6})
 
 typedef struct {
-    const char *function; /* a glob, or NULL */
-    int top;              /* rows of each kind; 0 for all */
-    int event;            /* to rank by, or -1 for runs */
+    Strings functions; /* globs, or none for all */
+    int top;           /* rows of each kind; 0 for all */
+    int event;         /* to rank by, or -1 for runs */
     const Processor *machine;
     bool source; /* text: show each path's lines */
 } PathOptions;

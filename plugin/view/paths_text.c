@@ -140,7 +140,8 @@ void paths_write(FILE *out, const ProgramProfile *program, const PathOptions *op
     json_t *result = paths_make(&arena, program, options, &paths);
     fprintf(out, "%s run%s of paths%s, %s\n", format_count(&arena, row_number(result, "total")),
             row_number(result, "total") == 1 ? "" : "s",
-            options->function ? " in these functions" : "", traces_origin(&arena, program, result));
+            options->functions.count ? " in these functions" : "",
+            traces_origin(&arena, program, result));
     if (paths.count) {
         fprintf(out, "%s %s of the runs and %s of the %s\n\n",
                 paths.count == 1

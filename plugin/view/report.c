@@ -235,7 +235,8 @@ json_t *report_make(const ProgramProfile *program, const ReportOptions *options)
     in.own = options->own;
     in.growths = options->by == BY_LOOP ? growth_find(&arena, program) : NULL;
     for (int r = 0; r < program->routines.count; r++) {
-        if (is_folded(&in, r) || !function_matches(program->routines.at[r].fn, options->function))
+        if (is_folded(&in, r) ||
+            !function_is_chosen(program->routines.at[r].fn, options->functions))
             continue;
         Arena scratch = {0};
         in.calls = routine_call_sites(&scratch, program, &in.costs, r);

@@ -16,9 +16,9 @@ extern const char *const report_kinds[BY_COUNT];
 
 typedef struct {
     ReportKind by;
-    const char *function; /* a glob, or NULL */
-    int top;              /* 0 for all */
-    bool own;             /* charges the functions of system headers to their callers */
+    Strings functions; /* globs, or none for all */
+    int top;           /* 0 for all */
+    bool own;          /* charges the functions of system headers to their callers */
 } ReportOptions;
 
 /* The report as --json gives it. */

@@ -60,12 +60,12 @@ static void add_routine(Arena *arena, Sources *sources, Map *places, const Progr
     }
 }
 
-Sources sources_find(Arena *arena, const ProgramProfile *program, const char *pattern)
+Sources sources_find(Arena *arena, const ProgramProfile *program, Strings patterns)
 {
     Sources sources = {0};
     Map places = {0};
     for (int r = 0; r < program->routines.count; r++)
-        if (function_matches(program->routines.at[r].fn, pattern))
+        if (function_is_chosen(program->routines.at[r].fn, patterns))
             add_routine(arena, &sources, &places, program, r);
 
     if (sources.files.count)

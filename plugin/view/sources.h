@@ -17,8 +17,8 @@ typedef struct {
     Map index;                /* from path */
 } Sources;
 
-/* Takes the functions that `pattern` matches. */
-Sources sources_find(Arena *arena, const ProgramProfile *program, const char *pattern);
+/* Takes the functions that `patterns` choose. */
+Sources sources_find(Arena *arena, const ProgramProfile *program, Strings patterns);
 
 /* The index in `files` of a file that the routine mentions, or -1. */
 int sources_index(const Sources *sources, const ProgramProfile *program,

@@ -6,11 +6,11 @@
 
 #define SHOWN_BUCKETS 8
 
-bool *routines_matching(Arena *arena, const ProgramProfile *program, const char *pattern)
+bool *routines_matching(Arena *arena, const ProgramProfile *program, Strings patterns)
 {
     bool *chosen = NEW(arena, bool, program->routines.count);
     for (int r = 0; r < program->routines.count; r++)
-        chosen[r] = function_matches(program->routines.at[r].fn, pattern);
+        chosen[r] = function_is_chosen(program->routines.at[r].fn, patterns);
     return chosen;
 }
 

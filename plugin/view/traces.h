@@ -7,7 +7,7 @@
 #include "view/table.h"
 
 /* By routine, whether it matches a glob, which may be NULL. */
-bool *routines_matching(Arena *arena, const ProgramProfile *program, const char *pattern);
+bool *routines_matching(Arena *arena, const ProgramProfile *program, Strings patterns);
 
 /* Sets `event` to the index of the one that is named, or to -1 if `name` is NULL. */
 bool event_find(const ProgramProfile *program, const char *name, int *event, Error *error);

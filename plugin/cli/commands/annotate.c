@@ -100,7 +100,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (!argument_choice(arguments, "color", colours, COLOUR_COUNT, &colour, error))
         return STATUS_BAD_USAGE;
     const char *source = arguments->operands.at[0];
-    const char *pattern = argument_text(arguments, "function");
+    Strings patterns = argument_list(arena, arguments, "function");
     bool json = argument_text(arguments, "json");
 
     Arguments rest = *arguments;
@@ -113,12 +113,12 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (status != STATUS_OK)
         return status;
 
-    Sources sources = sources_find(arena, &program, pattern);
+    Sources sources = sources_find(arena, &program, patterns);
     Annotation annotation = {
         .program = &program,
         .estimator = &estimator,
         .sources = &sources,
-        .excerpt = pattern != NULL,
+        .excerpt = patterns.count > 0,
         .branches = json || argument_text(arguments, "branches"),
     };
     Output output;

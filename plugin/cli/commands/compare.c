@@ -32,7 +32,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     ProgramProfile program;
     Comparison comparison = {
         .real = &program,
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .top = DEFAULT_TOP,
     };
     if (!argument_text(arguments, "counts"))
@@ -46,7 +46,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         return USAGE(error, "compare scores estimates, so --estimator cannot be 'measured'");
 
     if (status == STATUS_OK)
-        status = load_program(arena, arguments->operands, comparison.function, &analysis, error);
+        status = load_program(arena, arguments->operands, comparison.functions, &analysis, error);
     if (status == STATUS_OK)
         status = load_estimates(arena, arguments, analysis, studied, &comparison, error);
     if (status == STATUS_OK)

@@ -8,7 +8,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     bool json = argument_text(arguments, "json");
     ContextOptions options = {
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .top = json ? 0 : DEFAULT_TOP,
     };
     if (!argument_count(arguments, "top", &options.top, error))

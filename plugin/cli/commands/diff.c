@@ -35,8 +35,8 @@ static bool read_thresholds(const Arguments *arguments, Thresholds *thresholds, 
 static Status load_build(Arena *arena, const Arguments *arguments, int side,
                          ProgramProfile *program, Error *error)
 {
-    return load_guesses(arena, arguments, (Strings){arguments->operands.at + side, 1, 0}, NULL,
-                        program, error);
+    return load_guesses(arena, arguments, (Strings){arguments->operands.at + side, 1, 0},
+                        (Strings){0}, program, error);
 }
 
 static Status load_old(Arena *arena, const Arguments *arguments, Ledger *ledger, Error *error)

@@ -50,16 +50,18 @@ static bool read_factor(const Arguments *arguments, double *factor, Error *error
            FAIL(error, "--scale takes a number above 0, such as 100 or 1e-6, not '%s'", text);
 }
 
-static bool read_request(const Arguments *arguments, ExportRequest *request, Error *error)
+static bool read_request(Arena *arena, const Arguments *arguments, ExportRequest *request,
+                         Error *error)
 {
     static const char *const graphs[GRAPH_COUNT] = {"calls", "cfg"};
     static const char *const linkers[LINKER_COUNT] = {"lld", "gold", "bfd"};
     *request = (ExportRequest){
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .path = argument_text(arguments, "output"),
         .top = -1,
     };
-    int by = BY_FUNCTION, graph = request->function ? GRAPH_CFG : GRAPH_CALLS, linker = LINKER_LLD;
+    int by = BY_FUNCTION, graph = request->functions.count ? GRAPH_CFG : GRAPH_CALLS,
+        linker = LINKER_LLD;
     bool understood = argument_choice(arguments, "by", report_kinds, BY_COUNT, &by, error) &&
                       argument_choice(arguments, "graph", graphs, GRAPH_COUNT, &graph, error) &&
                       argument_choice(arguments, "linker", linkers, LINKER_COUNT, &linker, error) &&
@@ -90,7 +92,8 @@ static Status export_by_function(Arena *arena, const Arguments *arguments, const
         if (argument_text(arguments, foreign[i]))
             return USAGE(error, "--format %s takes no --%s", format->name, foreign[i]);
     ProgramProfile program;
-    Status status = load_guesses(arena, arguments, arguments->operands, NULL, &program, error);
+    Status status =
+        load_guesses(arena, arguments, arguments->operands, (Strings){0}, &program, error);
     request.program = &program;
     return status == STATUS_OK ? status_of(save(arena, arguments, format, &request, error))
                                : status;
@@ -109,7 +112,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     ExportRequest request;
     double factor = 0;
     if (!reject_foreign_options(arguments, format, error) ||
-        !read_request(arguments, &request, error) || !read_factor(arguments, &factor, error))
+        !read_request(arena, arguments, &request, error) || !read_factor(arguments, &factor, error))
         return STATUS_BAD_USAGE;
     const char *needed = format->needs[0] ? argument_text(arguments, format->needs[0]) : "none";
     if (!needed || !*needed)

@@ -16,7 +16,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (!argument_choice(arguments, "format", formats, LENGTH(formats), &format, error))
         return STATUS_BAD_USAGE;
     GrowthOptions options = {
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .top = format == AS_TEXT ? DEFAULT_TOP : 0,
         .silenced = argument_list(arena, arguments, "ignore"),
     };
@@ -25,7 +25,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
 
     ProgramProfile program;
     Status status =
-        load_guesses(arena, arguments, arguments->operands, options.function, &program, error);
+        load_guesses(arena, arguments, arguments->operands, options.functions, &program, error);
     Output output;
     if (status != STATUS_OK || !argument_output(arena, arguments, &output, error))
         return status != STATUS_OK ? status : STATUS_BAD_INPUT;

@@ -9,7 +9,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     bool json = argument_text(arguments, "json");
     CostChoice cost;
     PathOptions options = {
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .top = json ? 0 : DEFAULT_TOP,
         .machine = &cost.processor,
         .source = argument_text(arguments, "source"),

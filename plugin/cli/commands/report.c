@@ -49,7 +49,7 @@ static Status run_html(Arena *arena, const Arguments *arguments, const char *pat
     if (holds_other_data(path))
         return USAGE(error, "%s exists and is not a page; --html takes the file to write", path);
     Page page = {
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .sources = argument_text(arguments, "sources"),
         .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };
@@ -97,7 +97,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     bool json = argument_text(arguments, "json");
     int by = BY_FUNCTION;
     ReportOptions options = {
-        .function = argument_text(arguments, "function"),
+        .functions = argument_list(arena, arguments, "function"),
         .top = json ? 0 : DEFAULT_TOP,
         .own = argument_text(arguments, "own"),
     };

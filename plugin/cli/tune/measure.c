@@ -18,20 +18,20 @@
 #define FAILURES_SHOWN 5
 
 /* One estimator that never changes, so that old tables describe programs as new ones do. */
-Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, const char *pattern,
+Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
                            GraphFeatures *features, Error *error)
 {
     Arena scratch = {0};
     ProgramProfile program;
     const ProgramAnalysis *analysis;
-    Status status = load_program_at(&scratch, inputs, at, pattern, &analysis, error);
+    Status status = load_program_at(&scratch, inputs, at, patterns, &analysis, error);
     if (status == STATUS_OK)
         status = load_profile(&scratch, &(Arguments){0},
                               &(Estimator){.kind = ESTIMATOR_HEURISTIC, .only_proved = true},
                               analysis, &program, error);
     Ints chosen = {0};
     for (int r = 0; status == STATUS_OK && r < program.routines.count; r++)
-        if (function_matches(program.routines.at[r].fn, pattern))
+        if (function_is_chosen(program.routines.at[r].fn, patterns))
             PUSH(&scratch, chosen, r);
     if (status == STATUS_OK && !chosen.count)
         status = status_of(
@@ -50,7 +50,10 @@ static bool describe(Arena *arena, const Campaign *campaign, const char *gcc,
     if (!plugin || !campaign_units(arena, campaign, benchmark, gcc,
                                    path_join(arena, plugin, "staticprof.so"), &inputs, error))
         return false;
-    return graph_features_load(arena, inputs, campaign->at, benchmark->function, features, error) ==
+    Strings patterns = {0};
+    if (benchmark->function)
+        PUSH(arena, patterns, benchmark->function);
+    return graph_features_load(arena, inputs, campaign->at, patterns, features, error) ==
                STATUS_OK ||
            FAIL(error, "%s: %s", benchmark->name, error->message);
 }

@@ -12,6 +12,7 @@ Status tune_train(Arena *arena, const Arguments *arguments, Error *error)
     if (!argument_choice(arguments, "method", method_names, STATIC_METHODS, &method, error) ||
         !argument_choice(arguments, "learner", learner_names, LEARNER_COUNT, &learner, error))
         return STATUS_BAD_USAGE;
+    argument_warn_if_overridden(arguments, "method"); /* only `evaluate` takes several */
     if (!argument_text(arguments, "output"))
         return USAGE(error, "train needs -o MODEL, or '-o -' for standard output");
     Experiment experiment;
@@ -46,8 +47,9 @@ Status tune_predict(Arena *arena, const Arguments *arguments, Error *error)
             "the model knows programs at %s; train one on a table from 'tune measure --at %s'",
             snapshot_names[experiment.at], snapshot_names[at]);
     GraphFeatures features;
-    Status status = graph_features_load(arena, arguments->operands, experiment.at,
-                                        argument_text(arguments, "function"), &features, error);
+    Status status =
+        graph_features_load(arena, arguments->operands, experiment.at,
+                            argument_list(arena, arguments, "function"), &features, error);
     if (status != STATUS_OK)
         return status;
     Advice advice;

@@ -9,6 +9,6 @@ Status tune_train(Arena *arena, const Arguments *arguments, Error *error);
 Status tune_predict(Arena *arena, const Arguments *arguments, Error *error);
 Status tune_evaluate(Arena *arena, const Arguments *arguments, Error *error);
 
-/* Describes the functions of a build that match `pattern`, which may be NULL. */
-Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, const char *pattern,
+/* Describes the functions of a build that `patterns` choose. */
+Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
                            GraphFeatures *features, Error *error);

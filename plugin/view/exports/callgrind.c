@@ -189,7 +189,7 @@ static void write_callgrind(FILE *out, const ExportRequest *request)
     for (int r = 0; r < program->routines.count; r++)
         if (program->routines.at[r].invocations > 0 &&
             !routine_is_inlined(&program->routines.at[r]) &&
-            function_matches(program->routines.at[r].fn, request->function))
+            function_is_chosen(program->routines.at[r].fn, request->functions))
             put_routine(&writer, r);
     if (request->scale->saturated)
         fprintf(out, "\n# %s\n", scale_warning(&writer.arena, request->scale));

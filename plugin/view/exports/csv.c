@@ -34,7 +34,7 @@ static void write_csv(FILE *out, const ExportRequest *request)
 {
     ReportOptions options = {
         .by = request->by,
-        .function = request->function,
+        .functions = request->functions,
         .top = request->top < 0 ? 0 : request->top,
     };
     json_t *report = report_make(request->program, &options);

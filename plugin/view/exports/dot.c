@@ -92,7 +92,7 @@ static bool *choose_routines(Arena *arena, const ExportRequest *request, const C
     int count = program->routines.count;
     bool *matches = NEW(arena, bool, count);
     for (int r = 0; r < count; r++)
-        matches[r] = function_matches(program->routines.at[r].fn, request->function);
+        matches[r] = function_is_chosen(program->routines.at[r].fn, request->functions);
     bool *chosen = COPY(arena, matches, count);
     for (int a = 0; request->graph == GRAPH_CALLS && a < program->arcs.count; a++) {
         const Arc *arc = &program->arcs.at[a];
@@ -102,7 +102,7 @@ static bool *choose_routines(Arena *arena, const ExportRequest *request, const C
 
     double *keys = COPY(arena, costs->inclusive, count);
     for (int r = 0; r < count; r++)
-        keys[r] += matches[r] && request->function ? costs->total + 1 : 0;
+        keys[r] += matches[r] && request->functions.count ? costs->total + 1 : 0;
     const int *order = rank_descending(arena, keys, count);
     int top = request->top < 0 ? DEFAULT_TOP : request->top;
     for (int i = 0, kept = 0; i < count; i++)

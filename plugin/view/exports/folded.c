@@ -18,7 +18,7 @@ static void write_folded(FILE *out, const ExportRequest *request)
 {
     Arena arena = {0};
     const ProgramProfile *program = request->program;
-    ContextOptions options = {NULL, request->top > 0 ? request->top : 0, request->event};
+    ContextOptions options = {{0}, request->top > 0 ? request->top : 0, request->event};
     Contexts contexts = contexts_chosen(&arena, program, &options);
     Strings stack = {0};
     int matched = -1; /* the depth of the caller that --function names, if there is one */
@@ -27,9 +27,9 @@ static void write_folded(FILE *out, const ExportRequest *request)
         PUSH(&arena, stack, frame_text(&arena, context_name(program, context)));
         if (matched < 0 || matched >= context->depth) {
             bool matches = context->routine == OTHER
-                               ? !request->function
-                               : function_matches(program->routines.at[context->routine].fn,
-                                                  request->function);
+                               ? !request->functions.count
+                               : function_is_chosen(program->routines.at[context->routine].fn,
+                                                    request->functions);
             matched = matches ? context->depth : -1;
         }
         if (matched < 0 || context->self <= 0)

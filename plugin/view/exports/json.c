@@ -117,7 +117,7 @@ static void write_json(FILE *out, const ExportRequest *request)
     const char *separator = "\n";
     const Arc *arc = program->arcs.at;
     for (int r = 0; r < program->routines.count; r++) {
-        if (!function_matches(program->routines.at[r].fn, request->function))
+        if (!function_is_chosen(program->routines.at[r].fn, request->functions))
             continue;
         while (arc < program->arcs.at + program->arcs.count && arc->caller < r)
             arc++;

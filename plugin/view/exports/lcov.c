@@ -196,7 +196,7 @@ static void write_lcov(FILE *out, const ExportRequest *request)
 {
     Arena arena = {0};
     Writer writer = {out, request->program, request->scale,
-                     sources_find(&arena, request->program, request->function)};
+                     sources_find(&arena, request->program, request->functions)};
     fprintf(out, "# Counts: %s\n", scale_text(&arena, request->scale, request->program));
     for (int f = 0; f < writer.sources.files.count; f++) {
         const SourceFile *file = &writer.sources.files.at[f];

@@ -52,7 +52,7 @@ static void write_order(FILE *out, const ExportRequest *request)
         const RoutineProfile *routine = &program->routines.at[order[i]];
         const Function *fn = routine->fn;
         if (routine->invocations > 0 && fn->linkage != LINK_EXTERNAL &&
-            function_matches(fn, request->function) &&
+            function_is_chosen(fn, request->functions) &&
             ++*map_slot(&arena, &written, fn->symbol, 0) == 0)
             put_symbol(&arena, out, request->linker, fn->symbol);
     }
