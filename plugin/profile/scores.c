@@ -1,6 +1,7 @@
 #include "profile/scores.h"
 
 #include "base/heap.h"
+#include "ir/statements.h"
 
 #include <math.h>
 
@@ -46,6 +47,64 @@ bool wall_scores(const double *real, const double *estimated, int count, Overlap
     }
     arena_free(&arena);
     return ran;
+}
+
+HotSpotScores hot_spot_scores(const double *real, const double *estimated, int count)
+{
+    double real_total = 0, estimated_total = 0;
+    for (int i = 0; i < count; i++) {
+        real_total += real[i];
+        estimated_total += estimated[i];
+    }
+    if (real_total == 0)
+        return (HotSpotScores){NAN, NAN, NAN, NAN};
+
+    Arena arena = {0};
+    const int *real_order = rank_descending(&arena, real, count);
+    const int *order = rank_descending(&arena, estimated, count);
+    double *shown = NEW(&arena, double, count), *first = NEW(&arena, double, count);
+    int size = count < FIRST_SCREEN ? count : FIRST_SCREEN;
+    membership(estimated, order, count, size, shown);
+    membership(estimated, order, count, 1, first);
+    HotSpotScores scores = {0};
+    double best = 0;
+    for (int i = 0; i < count; i++) {
+        best += i < size ? real[real_order[i]] : 0;
+        scores.top_ten += shown[i] * real[i];
+        scores.overlap += fmin(real[i] / real_total,
+                               estimated_total > 0 ? estimated[i] / estimated_total : 1.0 / count);
+        if (real[i] >= real[real_order[0]] * (1 - TIE)) {
+            scores.hottest = fmax(scores.hottest, shown[i]);
+            scores.hottest_first += first[i];
+        }
+    }
+    scores.top_ten /= best;
+    arena_free(&arena);
+    return scores;
+}
+
+double *scored_work(Arena *arena, const ProgramProfile *program, const bool *chosen)
+{
+    double *work = NEW(arena, double, program->routines.count);
+    for (int r = 0; r < program->routines.count; r++) {
+        const RoutineProfile *routine = &program->routines.at[r];
+        for (int b = 0; chosen[r] && b < routine->fn->cfg.node_count; b++)
+            work[r] += routine->invocations * routine->profile.block[b] *
+                       block_instructions(routine->fn, b);
+    }
+    return work;
+}
+
+double *scored_sizes(Arena *arena, const ProgramProfile *program, const bool *chosen)
+{
+    double *sizes = NEW(arena, double, program->routines.count);
+    for (int r = 0; r < program->routines.count; r++) {
+        const RoutineProfile *routine = &program->routines.at[r];
+        for (int b = 0; chosen[r] && routine->invocations > 0 && b < routine->fn->cfg.node_count;
+             b++)
+            sizes[r] += block_instructions(routine->fn, b);
+    }
+    return sizes;
 }
 
 typedef VECTOR(double) Values;

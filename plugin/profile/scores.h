@@ -29,6 +29,25 @@ typedef struct {
 /* Ties score their expectation under a random order. False if nothing ran. */
 bool wall_scores(const double *real, const double *estimated, int count, Overlap cuts[CUT_COUNT]);
 
+#define FIRST_SCREEN 10 /* rows */
+
+/* What a reader of the first screen gets, from each function's own work. */
+typedef struct {
+    double top_ten;       /* the real work of the ten ranked first, over that of the true ten */
+    double hottest;       /* whether the truly hottest is among those ten */
+    double hottest_first; /* whether it comes first */
+    double overlap;       /* the sum of the lesser of each one's estimated and real share */
+} HotSpotScores;
+
+/* Ties score their expectation. All are NAN if nothing ran. */
+HotSpotScores hot_spot_scores(const double *real, const double *estimated, int count);
+
+/* By routine, in instructions of the IR: its own work in a run, and 0 unless it is chosen. */
+double *scored_work(Arena *arena, const ProgramProfile *program, const bool *chosen);
+
+/* The baseline for that: the size of each routine that the profile calls at all. */
+double *scored_sizes(Arena *arena, const ProgramProfile *program, const bool *chosen);
+
 /* A mean over the two-way branches that ran: each alike, and each by its runs. */
 typedef struct {
     double per_site, per_run;

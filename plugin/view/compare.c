@@ -47,6 +47,31 @@ static json_t *estimator_row(const char *name, const ProgramProfile *estimate,
                      real_or_null(scores.brier.per_run), "wall", wall_of(&scores));
 }
 
+static json_t *hot_spot_row(const char *name, const double *real, const double *estimated,
+                            int count)
+{
+    HotSpotScores scores = hot_spot_scores(real, estimated, count);
+    return json_pack("{ss so so so so}", "name", name, "top_ten", real_or_null(scores.top_ten),
+                     "overlap", real_or_null(scores.overlap), "hottest",
+                     real_or_null(scores.hottest), "hottest_first",
+                     real_or_null(scores.hottest_first));
+}
+
+static json_t *hot_spot_rows(Arena *arena, const Comparison *comparison, const bool *chosen)
+{
+    const double *real = scored_work(arena, comparison->real, chosen);
+    int count = comparison->real->routines.count;
+    json_t *rows = json_array();
+    for (int i = 0; i < comparison->estimate_count; i++) {
+        const ProgramProfile *estimate = &comparison->estimates[i];
+        json_array_append_new(rows, hot_spot_row(estimate->estimator, real,
+                                                 scored_work(arena, estimate, chosen), count));
+    }
+    const double *sizes = scored_sizes(arena, &comparison->estimates[comparison->studied], chosen);
+    json_array_append_new(rows, hot_spot_row("size", real, sizes, count));
+    return rows;
+}
+
 static json_t *heuristic_rows(const ProgramProfile *real, Sites sites)
 {
     HeuristicScore scores[HEURISTIC_COUNT];
@@ -117,6 +142,7 @@ json_t *compare_make(const Comparison *comparison)
         "runs", real->runs, "sites", sites.count, "branch_runs", branch_runs, "cuts", 10, 20, 30,
         40, 50, "estimators", estimators, "heuristics", heuristic_rows(real, sites), "studied",
         studied->estimator, "mispredicted", error_rows(&arena, studied, sites, comparison->top));
+    json_object_set_new(result, "hot_spots", hot_spot_rows(&arena, comparison, chosen));
     compare_add_traces(result, comparison, chosen);
     arena_free(&arena);
     return result;
@@ -159,6 +185,14 @@ static void write_wall(Arena *arena, FILE *out, const json_t *estimators)
 
 void compare_write(FILE *out, const json_t *result)
 {
+    static const Column hot_spot_columns[] = {
+        {"name", "ranked by", CELL_TEXT},
+        {"top_ten", "top ten", CELL_SHARE},
+        {"overlap", "overlap", CELL_SHARE},
+        {"hottest", "hottest in ten", CELL_SHARE},
+        {"hottest_first", "hottest first", CELL_SHARE},
+        {0},
+    };
     static const Column estimator_columns[] = {
         {"name", "estimator", CELL_TEXT},           {"miss_per_site", "miss/site", CELL_SHARE},
         {"miss_per_run", "miss/run", CELL_SHARE},   {"brier_per_site", "Brier/site", CELL_SCORE},
@@ -180,7 +214,9 @@ void compare_write(FILE *out, const json_t *result)
     };
     Arena arena = {0};
     double runs = row_number(result, "runs");
-    fprintf(out, "%s two-way branches ran %s times in %.0f run%s\n\n",
+    fputs("The functions with the most work of their own, in instructions of the IR\n\n", out);
+    table_write(out, hot_spot_columns, json_object_get(result, "hot_spots"));
+    fprintf(out, "\n%s two-way branches ran %s times in %.0f run%s\n\n",
             format_count(&arena, row_number(result, "sites")),
             format_count(&arena, row_number(result, "branch_runs")), runs, runs == 1 ? "" : "s");
     table_write(out, estimator_columns, json_object_get(result, "estimators"));

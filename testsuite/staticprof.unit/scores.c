@@ -56,10 +56,33 @@ static void ties_score_their_mean_over_all_orders(void **state)
     }
 }
 
+static void hot_spots_are_those_worked_by_hand(void **state)
+{
+    (void)state;
+    /* The hottest is ranked eleventh, and one that never ran is first. */
+    const double real[] = {40, 20, 10, 5, 5, 5, 5, 4, 3, 2, 1, 0};
+    const double estimated[] = {1, 10, 10, 10, 10, 10, 10, 5, 2, 2, 0, 30};
+    HotSpotScores scores = hot_spot_scores(real, estimated, 12);
+    assert_float_equal(scores.top_ten, 59 / 99.0, 1e-6);
+    assert_float_equal(scores.overlap, 0.01 + 0.1 + 0.1 + 4 * 0.05 + 0.04 + 0.02 + 0.02, 1e-6);
+    assert_true(scores.hottest == 0 && scores.hottest_first == 0);
+
+    scores = hot_spot_scores(real, real, 12);
+    assert_float_equal(scores.top_ten + scores.overlap, 2, 1e-6);
+    assert_true(scores.hottest == 1 && scores.hottest_first == 1);
+
+    const double equal[12] = {0};
+    scores = hot_spot_scores(real, equal, 12);
+    assert_float_equal(scores.top_ten, 100 / 99.0 * 10 / 12, 1e-6);
+    assert_float_equal(scores.hottest, 10 / 12.0, 1e-6);
+    assert_float_equal(scores.hottest_first, 1 / 12.0, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_are_those_worked_by_hand),
+        cmocka_unit_test(hot_spots_are_those_worked_by_hand),
         cmocka_unit_test(ties_score_their_mean_over_all_orders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

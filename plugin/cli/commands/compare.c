@@ -72,7 +72,9 @@ const Command compare_command = {
     .operands = "INPUT... --counts PATH",
     .summary = "score every estimator against real runs",
     .description =
-        "Scores each estimator beside GCC's guess, a random ranking and the best possible.\n"
+        "Scores each estimator beside GCC's guess and simple baselines. Top ten is the real work\n"
+        "of the ten functions ranked first, over that of the true ten. Overlap sums the lesser of\n"
+        "each function's estimated and real share.\n"
         "A miss is a run of a two-way branch that goes against the likelier side. Wall's scores\n"
         "tell how well the top items by estimate match those by count. The costliest errors are\n"
         "listed for --estimator. Paths and contexts are scored too, if the runs counted "
