@@ -27,6 +27,14 @@ typedef enum {
     RETURNS_CHUNK,
 } LibraryResult;
 
+/* What a function brings in from outside the program, in its result or through its pointers. */
+typedef enum {
+    GIVES_NOTHING,
+    GIVES_INPUT,  /* the next piece of a stream, or the next event */
+    GIVES_NUMBER, /* one that text spells, or the size of a file */
+    GIVES_OPTION,
+} LibraryGift;
+
 /* What the work of a call grows with. */
 typedef enum {
     SIZE_UNLISTED, /* its cost is not known */
@@ -55,6 +63,7 @@ typedef struct {
     int items;               /* the argument that counts what is sorted or searched */
     int passes[MOST_PASSED]; /* the arguments that a callback gets, in order */
     LibraryResult returns;
+    LibraryGift gives;
     bool only_reads; /* it writes through no argument that is a number's address */
     int range;       /* the argument at which a chunk starts; the next is its end */
     LibraryCost cost;
