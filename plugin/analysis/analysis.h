@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/noreturn.h"
+#include "analysis/stated.h"
 #include "analysis/verdicts.h"
 
 typedef struct ProgramAnalysis ProgramAnalysis;

@@ -1,0 +1,61 @@
+#include "analysis/source_text.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static Strings read_lines(Arena *arena, const char *path)
+{
+    Strings lines = {0};
+    struct stat status;
+    Bytes bytes;
+    Error ignored;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !file_read(arena, path, &bytes, &ignored))
+        return lines;
+    for (char *rest = (char *)bytes.at; rest;)
+        PUSH(arena, lines, strsep(&rest, "\n"));
+    return lines;
+}
+
+const char *source_line(SourceText *text, const Unit *unit, Location place)
+{
+    const char *path = path_join(text->arena, unit->directory, place.file);
+    int *number = map_slot(text->arena, &text->numbers, path, 0);
+    if (*number < 0) {
+        *number = text->files.count;
+        PUSH(text->arena, text->files, read_lines(text->arena, path));
+    }
+    Strings lines = text->files.at[*number];
+    return place.line > 0 && place.line <= lines.count ? lines.at[place.line - 1] : "";
+}
+
+const char *source_from(SourceText *text, const Unit *unit, Location place, int column)
+{
+    const char *line = source_line(text, unit, place);
+    return column > 0 && column < UINT8_MAX ? line + strnlen(line, column - 1) : "";
+}
+
+bool source_opens_loop(SourceText *text, const Unit *unit, Location place)
+{
+    static const char *const keywords[] = {"for", "while", "do"};
+    bool is_fortran = unit_is_fortran(unit);
+    const char *at = source_line(text, unit, place);
+    at += strspn(at, " \t");
+    if (text_starts(at, "* "))
+        return false;
+    while (*at && !(is_fortran ? *at == '!' : text_starts(at, "//") || text_starts(at, "/*"))) {
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        for (int k = 0; k < LENGTH(keywords); k++)
+            if (length == strlen(keywords[k]) &&
+                (is_fortran ? strncasecmp : strncmp)(at, keywords[k], length) == 0)
+                return true;
+        at += length ? length : 1;
+    }
+    return false;
+}

@@ -1,0 +1,21 @@
+/* The text of source files, for the few questions that the IR leaves open. */
+#pragma once
+
+#include "base/map.h"
+#include "ir/unit.h"
+
+/* Each file is read once. Set `arena`, and zero the rest. */
+typedef struct {
+    Arena *arena;
+    Map numbers; /* from a path */
+    VECTOR(Strings) files;
+} SourceText;
+
+/* A line of a file that the unit mentions; "" if it cannot be read. */
+const char *source_line(SourceText *text, const Unit *unit, Location place);
+
+/* The same from a column on, which is counted from 1. */
+const char *source_from(SourceText *text, const Unit *unit, Location place, int column);
+
+/* Whether the line holds the keyword for, while or do, outside a comment. */
+bool source_opens_loop(SourceText *text, const Unit *unit, Location place);
