@@ -127,6 +127,12 @@ static const char *text_of(const Writer *writer, const Node *node, int depth, bo
     return operation_text(writer, node, depth, nested);
 }
 
+const char *value_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
+                       const Node *value)
+{
+    return text_of(&(Writer){arena, program, routine}, value, DEPTH, false);
+}
+
 const char *branch_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
                         int block)
 {

@@ -7,5 +7,9 @@
 const char *branch_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
                         int block);
 
+/* An operand, such as "p->next" or "n - 1". */
+const char *value_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
+                       const Node *value);
+
 /* Which way an edge goes: "true", "case 1, 5..9" or "default". */
 const char *edge_text(Arena *arena, const Function *fn, int edge);

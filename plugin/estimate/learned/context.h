@@ -39,6 +39,9 @@ const FunctionSummary *callee_summary(const FunctionContext *context, const Node
 /* Whether control can enter the edge's target in no other way, but by going round a loop. */
 bool edge_owns_target(const FunctionContext *context, int edge);
 
+/* Looks through arithmetic, pointers and subscripts for something with a name. */
+const Node *named_source(const Function *fn, const Node *node);
+
 /* The parts of a description, each in a file of its own. `relation` is the setting of words. */
 void describe_operand(Features *features, const FunctionContext *context, const Node *operand,
                       int block, const char *relation, bool is_left);

@@ -149,6 +149,12 @@ static CanonicalCondition describe_parts(Features *features, const FunctionConte
     return first;
 }
 
+CanonicalCondition described_condition(Arena *arena, const FunctionContext *context, int block)
+{
+    CanonicalCondition whole = canonical_of(context->analysis, block);
+    return describe_parts(&(Features){.arena = arena}, context, &whole);
+}
+
 static void describe_votes(Features *features, const FunctionContext *context, int block, int edge)
 {
     Votes votes = heuristics_vote(context->analysis, block);

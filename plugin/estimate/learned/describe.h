@@ -14,3 +14,6 @@ static inline bool block_is_multiway(const Function *fn, int block)
 {
     return block_ending(fn, block, OP_SWITCH) || block_ending(fn, block, OP_GOTO);
 }
+
+/* The condition whose operands describe_branch calls left and right. */
+CanonicalCondition described_condition(Arena *arena, const FunctionContext *context, int block);

@@ -38,24 +38,25 @@ void feature_size(Features *features, const char *name, double value)
     features->list.at[features->list.count - 1].is_size = true;
 }
 
-static void add_word(Features *features, const char *bag, const char *setting, const char *word,
-                     int length)
+static void add_word(Features *features, const char *bag, const char *setting, const char *whole,
+                     const char *word, int length)
 {
     uint64_t hash = hash_string(hash_string(HASH_SEED, bag), setting);
     for (int i = 0; i < length; i++)
         hash = hash_number(hash, (unsigned char)word[i] + (is_upper(word[i]) ? 'a' - 'A' : 0));
     PUSH(features->arena, features->list,
-         (Feature){"words", bag, word, length, (uint32_t)hash, features->sign, false});
+         (Feature){"words", bag, word, whole, length, (uint32_t)hash, features->sign, false});
 }
 
 void feature_word(Features *features, const char *bag, const char *setting, const char *word)
 {
     if (word)
-        add_word(features, bag, setting, word, (int)strlen(word));
+        add_word(features, bag, setting, word, word, (int)strlen(word));
 }
 
 void feature_words(Features *features, const char *bag, const char *setting, const char *text)
 {
+    const char *whole = text;
     for (int count = 0; text && *text && count < MOST_WORDS;) {
         int length = 0;
         while (is_upper(text[length]) && (length == 0 || !is_lower(text[length + 1])))
@@ -64,7 +65,7 @@ void feature_words(Features *features, const char *bag, const char *setting, con
             while (is_lower(text[length]))
                 length++;
         if (length > 1) {
-            add_word(features, bag, setting, text, length);
+            add_word(features, bag, setting, whole, text, length);
             count++;
         }
         text += length ? length : 1;

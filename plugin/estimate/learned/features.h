@@ -10,11 +10,12 @@
 
 typedef struct {
     const char *group, *name;
-    const char *word; /* NULL for a number */
-    int length;       /* of the word */
-    uint32_t hash;    /* of the bag, the word and its setting */
-    float value;      /* for a word, 1 or -1: which side it speaks of */
-    bool is_size;     /* the value is on the scale of feature_size */
+    const char *word;  /* NULL for a number */
+    const char *whole; /* the identifier or the message that the word is part of */
+    int length;        /* of the word */
+    uint32_t hash;     /* of the bag, the word and its setting */
+    float value;       /* for a word, 1 or -1: which side it speaks of */
+    bool is_size;      /* the value is on the scale of feature_size */
 } Feature;
 
 typedef struct {

@@ -23,8 +23,7 @@ static const char *variable_name(const Function *fn, const Node *node)
     return node->op == OP_STRING ? NULL : node->name;
 }
 
-/* Looks through arithmetic, pointers and subscripts for something with a name. */
-static const Node *named_source(const Function *fn, const Node *node)
+const Node *named_source(const Function *fn, const Node *node)
 {
     node = value_source(fn, node);
     for (int depth = 0; depth < VALUE_DEPTH && op_info[node->op].operands > 0 &&
