@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Source source;
     double work;
+    bool is_library;
 } HeldWork;
 
 typedef struct {

@@ -184,7 +184,7 @@ static double written_scale(const Account *account, int routine)
     return invocations > 0 ? account->count / invocations : !(account->count > 0);
 }
 
-static void charge(Account *account, int frame, Source source, double work)
+static void charge(Account *account, int frame, Source source, double work, bool is_library)
 {
     Charger *in = account->charger;
     RoutineCost *holder = &in->costs[account->body->routine];
@@ -192,7 +192,7 @@ static void charge(Account *account, int frame, Source source, double work)
     in->costs[source.routine].statement[source.statement] +=
         work * written_scale(account, source.routine);
     if (account->count * work > 0)
-        PUSH(in->arena, holder->work, (HeldWork){source, account->count * work});
+        PUSH(in->arena, holder->work, (HeldWork){source, account->count * work, is_library});
 }
 
 static void charge_library(Account *account, int frame, Source source, const char *symbol,
@@ -201,7 +201,7 @@ static void charge_library(Account *account, int frame, Source source, const cha
     Charger *in = account->charger;
     RoutineCost *cost = &in->costs[source.routine];
     double work = calls * price.instructions, scale = written_scale(account, source.routine);
-    charge(account, frame, source, work);
+    charge(account, frame, source, work, true);
     in->whole->library[price.ground] += account->count * work;
     int *slot =
         map_slot(in->scratch, &in->library, symbol, map_pair(source.routine, source.statement));
@@ -246,7 +246,7 @@ static void charge_stand_in(Account *account)
         Source source = {r, statement_count(fn)};
         FOR_STATEMENTS (node, fn, b) {
             source.statement = (int)(node - fn->nodes);
-            charge(account, 0, source, runs * statement_instructions(node));
+            charge(account, 0, source, runs * statement_instructions(node), false);
             if (node->op != OP_CALL)
                 continue;
             double share = calls_library(program, routine, node)
@@ -257,7 +257,7 @@ static void charge_stand_in(Account *account)
                                share * routine->profile.call[node->number],
                                library_call_price(program, routine, node));
         }
-        charge(account, 0, source, runs * block_jumps(fn, b));
+        charge(account, 0, source, runs * block_jumps(fn, b), false);
     }
 }
 
@@ -289,7 +289,7 @@ static void charge_code(Account *account, Arena *scratch, const Runs *runs)
     Source source;
     for (const MachineRun *run = code->runs.at; run < code->runs.at + code->runs.count; run++) {
         int frame = frame_of(account, run->site < 0 ? block_site[run->block] : run->site, &source);
-        charge(account, frame, source, runs->block[run->block] * run->instructions);
+        charge(account, frame, source, runs->block[run->block] * run->instructions, false);
     }
     for (int c = 0; c < code->calls.count; c++) {
         const MachineCall *call = &code->calls.at[c];
@@ -304,7 +304,7 @@ static void charge_code(Account *account, Arena *scratch, const Runs *runs)
         int frame =
             frame_of(account, call->site < 0 ? block_site[call->block] : call->site, &source);
         if (call->flags & MACHINE_IN_PLACE)
-            charge(account, frame, source, calls * price.instructions);
+            charge(account, frame, source, calls * price.instructions, false);
         else if (call->symbol || calls > 0)
             charge_library(account, frame, source, call->symbol, calls, price);
     }

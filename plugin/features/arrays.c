@@ -28,7 +28,7 @@ static const RoutineProfile *counted(const Scope *scope, int function)
     if (!scope->measured || function < 0)
         return NULL;
     const RoutineProfile *routine = &scope->measured->routines.at[scope->routines.at[function]];
-    return routine->stale ? NULL : routine;
+    return routine_is_counted(routine) ? routine : NULL;
 }
 
 /* What no run has shown is NaN, such as the frequencies in a function that was never called. */

@@ -30,9 +30,9 @@ const MachineLabel *machine_labels(Arena *arena, const ProgramProfile *program, 
             labels[r] = (MachineLabel){.call = body->call};
         for (int run = 0; run < body->code->runs.count; run++)
             labels[r].instructions += body->code->runs.at[run].instructions;
-        bool is_stale = program->routines.at[body->routine].stale;
-        labels[r].calls += is_stale ? NAN : body->count;
-        labels[r].work += is_stale ? NAN : body->count * body->call;
+        bool is_known = routine_is_counted(&program->routines.at[body->routine]);
+        labels[r].calls += is_known ? body->count : NAN;
+        labels[r].work += is_known ? body->count * body->call : NAN;
     }
     arena_free(&scratch);
     return labels;

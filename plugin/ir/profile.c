@@ -5,6 +5,8 @@
 const char *const evidence_names[EVIDENCE_COUNT] = {"guessed", "supposed", "proved", "stated",
                                                     "counted"};
 
+const char *const basis_names[BASIS_COUNT] = {NULL, "partial", "carried", "sampled", "estimated"};
+
 Profile profile_make(Arena *arena, const Function *fn)
 {
     return (Profile){

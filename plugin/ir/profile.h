@@ -48,6 +48,19 @@ typedef enum {
     UNREACHED_ESCAPED,
 } Unreached;
 
+/* What a routine's frequencies rest on, in a measured profile. From the strongest. */
+typedef enum {
+    BASIS_WHOLE,     /* counts alone; or the profile is an estimate */
+    BASIS_PARTIAL,   /* some counts, and the estimate where they leave a choice */
+    BASIS_CARRIED,   /* the counts of another version of it */
+    BASIS_SAMPLED,   /* samples of its time */
+    BASIS_ESTIMATED, /* the estimate, and what is known of its callers */
+    BASIS_COUNT
+} Basis;
+
+/* How views mark each; NULL for BASIS_WHOLE. */
+extern const char *const basis_names[BASIS_COUNT];
+
 typedef struct {
     const Function *fn; /* these three are the routine's own */
     int unit;
@@ -61,7 +74,14 @@ typedef struct {
     bool stale;              /* the only counts for it are from another version */
     const RoutineCost *cost; /* NULL if work is counted in instructions of the IR */
     Unreached unreached;
+    Basis basis;
 } RoutineProfile;
+
+/* Whether a routine of a measured profile can serve as the truth, to score or to train on. */
+static inline bool routine_is_counted(const RoutineProfile *routine)
+{
+    return !routine->stale && routine->basis == BASIS_WHOLE;
+}
 
 typedef struct ProgramAnalysis ProgramAnalysis;
 typedef struct ProgramSummary ProgramSummary;
@@ -73,6 +93,7 @@ typedef struct {
     Arcs arcs;                       /* sorted by caller, then call; counted like invocations */
     const char *estimator;
     int runs;
+    const char *origin; /* of other tools' counts, as in "counted by gcov"; or NULL */
     Strings warnings;
     const ProgramCost *cost; /* NULL until cost/cost.h has given it one */
 

@@ -121,7 +121,7 @@ json_t *compare_make(const Comparison *comparison)
                          *studied = &comparison->estimates[comparison->studied];
     bool *chosen = NEW(&arena, bool, real->routines.count);
     for (int r = 0; r < real->routines.count; r++)
-        chosen[r] = !real->routines.at[r].stale &&
+        chosen[r] = routine_is_counted(&real->routines.at[r]) &&
                     function_is_chosen(real->routines.at[r].fn, comparison->functions);
 
     json_t *estimators = json_array();

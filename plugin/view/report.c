@@ -203,6 +203,8 @@ json_t *routine_marks(const RoutineProfile *routine)
     for (int i = 0; i < LENGTH(names); i++)
         if (holds[i])
             json_array_append_new(marks, json_string(names[i]));
+    if (routine->basis != BASIS_WHOLE)
+        json_array_append_new(marks, json_string(basis_names[routine->basis]));
     return marks;
 }
 
@@ -271,7 +273,11 @@ static void write_legend(FILE *out, const json_t *rows)
         {"capped", "an endless loop was given a finite count"},
         {"damped", "recursive: the depth is a guess"},
         {"approximate", "too tangled to solve exactly"},
-        {"stale", "its counts come from another version of it, and are left out"},
+        {"stale", "its counts come from another version of it"},
+        {"partial", "its calls or lines were counted in part, and the rest is estimated to fit"},
+        {"carried", "its unchanged blocks keep their counts, and the rest is estimated"},
+        {"sampled", "its share is from samples, and its calls are estimated to fit"},
+        {"estimated", "the counts do not show it, so it is estimated from its callers"},
         {"inlined",
          "has no code of its own: its work is in the self of the functions that hold it"},
         {"exceptional", "it runs only after an exception or a longjmp, which are not counted"},

@@ -106,6 +106,8 @@ const char *format_share(Arena *arena, double share)
 
 const char *format_origin(Arena *arena, const ProgramProfile *program)
 {
+    if (program->origin)
+        return program->origin;
     if (!text_equal(program->estimator, "measured"))
         return arena_printf(arena, "estimated (%s) for one run", program->estimator);
     return arena_printf(arena, "measured over %d run%s", program->runs,

@@ -130,7 +130,7 @@ static void put_held(Writer *writer, Arena *scratch, const RoutineCost *cost)
             map_slot(scratch, &places, place.file, map_pair(held->source.routine, place.line));
         if (*slot < 0) {
             *slot = lines.count;
-            PUSH(scratch, lines, (HeldWork){held->source, 0});
+            PUSH(scratch, lines, (HeldWork){.source = held->source});
         }
         lines.at[*slot].work += held->work;
     }

@@ -98,11 +98,12 @@ static json_t *function_of(const ProgramProfile *program, int r, const Arc **arc
     static const char *const unreached[] = {NULL, "exceptional", "escaped"};
     const Unit *unit = &program->code->units.at[routine->unit];
     return json_pack(
-        "{so so so si si so so sf sb sb sb sb ss? so so so so}", "name", json_text(fn->name),
+        "{so so so si si so so sf sb sb sb sb sb ss? ss? so so so so}", "name", json_text(fn->name),
         "symbol", json_text(fn->symbol), "file", json_path(fn->files[0]), "line", fn->line, "id", r,
         "unit", json_path(unit->source), "directory", json_path(unit->directory), "invocations",
         routine->invocations, "capped", routine->profile.capped, "damped", routine->damped,
-        "approximate", routine->profile.approximate, "stale", routine->stale, "unreached",
+        "approximate", routine->profile.approximate, "stale", routine->stale, "carried",
+        routine->basis == BASIS_CARRIED, "basis", basis_names[routine->basis], "unreached",
         unreached[routine->unreached], "blocks", blocks_of(routine), "edges", edges_of(routine),
         "loops", loops_of(&program->analysis->functions[r]), "calls", calls_of(program, r, arc));
 }

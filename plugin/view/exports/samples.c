@@ -107,7 +107,8 @@ static bool save_samples(const ExportRequest *request, Error *error)
         fputs("{\"format\":\"staticprof-samples\",\"version\":1}\n", writer.out);
         for (int r = 0; r < program->routines.count; r++) {
             const RoutineProfile *real = &request->measured->routines.at[r];
-            if (real->invocations > 0 && function_is_chosen(real->fn, request->functions))
+            if (real->invocations > 0 && routine_is_counted(real) &&
+                function_is_chosen(real->fn, request->functions))
                 write_routine(&writer, program, r, real);
         }
         json_put(writer.out, json_pack("{so}", "columns", writer.columns));
