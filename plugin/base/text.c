@@ -54,3 +54,11 @@ char *percent_decode(Arena *arena, const char *text)
     }
     return decoded;
 }
+
+bool text_lists(const char *words, const char *word, size_t length)
+{
+    for (size_t own; *words; words += own + (words[own] == ' '))
+        if ((own = strcspn(words, " ")) == length && memcmp(words, word, length) == 0)
+            return true;
+    return false;
+}

@@ -23,6 +23,9 @@ bool text_ends(const char *text, const char *suffix);
 int text_find(const char *text, const char *const *choices, int count);
 char *text_join(Arena *arena, const char *const *items, int count, const char *separator);
 
+/* Whether a list of words, with spaces between them, holds one. */
+bool text_lists(const char *words, const char *word, size_t length);
+
 /* Writes '%' and every byte outside printable ASCII as %XX. */
 char *percent_encode(Arena *arena, const char *text);
 char *percent_decode(Arena *arena, const char *text);

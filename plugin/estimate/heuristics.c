@@ -7,7 +7,7 @@
 #include "ir/values.h"
 
 const HeuristicInfo heuristic_info[HEURISTIC_COUNT] = {
-#define HEURISTIC(id, function, name, rate, prediction) {name, rate, prediction},
+#define HEURISTIC(id, function, name, rate) {name, rate},
 #include "estimate/heuristics.def"
 #undef HEURISTIC
 };
@@ -178,7 +178,7 @@ static Vote vote_returns(const Branch *branch)
 Votes heuristics_vote(const FunctionAnalysis *analysis, int block)
 {
     static Vote (*const voters[HEURISTIC_COUNT])(const Branch *) = {
-#define HEURISTIC(id, function, name, rate, prediction) vote_##function,
+#define HEURISTIC(id, function, name, rate) vote_##function,
 #include "estimate/heuristics.def"
 #undef HEURISTIC
     };

@@ -4,7 +4,7 @@
 #include "analysis/analysis.h"
 
 typedef enum {
-#define HEURISTIC(id, function, name, rate, prediction) HEURISTIC_##id,
+#define HEURISTIC(id, function, name, rate) HEURISTIC_##id,
 #include "estimate/heuristics.def"
 #undef HEURISTIC
     HEURISTIC_COUNT
@@ -13,7 +13,6 @@ typedef enum {
 typedef struct {
     const char *name;
     double rate;
-    const char *prediction;
 } HeuristicInfo;
 
 extern const HeuristicInfo heuristic_info[HEURISTIC_COUNT];

@@ -3,6 +3,7 @@
 
 #include "estimate/estimate.h"
 #include "estimate/heuristics.h"
+#include "estimate/learned/condition.h"
 #include "estimate/learned/features.h"
 
 typedef enum {
@@ -10,7 +11,6 @@ typedef enum {
     REASON_FEATURE,
     REASON_OTHER_FEATURES,
     REASON_TRIP_COUNT, /* a learned one */
-
     REASON_ARGUMENTS,
 } ReasonKind;
 
@@ -20,12 +20,22 @@ typedef struct {
     double probability; /* of the true side, once this reason and those before it are counted */
     Heuristic heuristic;
     Feature feature;
-    bool this_is_true; /* the side that the feature calls "this" */
-    double passes;     /* for a trip count */
+    double passes; /* for a trip count */
 } Reason;
 
-typedef VECTOR(Reason) Reasons;
+/* The parts of the code that the reasons of an `if` speak of. */
+typedef struct {
+    CanonicalCondition condition; /* its edge is the side that features call "this" */
+    const Node *sources[2];       /* the variable, field or function behind each operand */
+    int callees[2];               /* the first routine that this side calls, and the other; or -1 */
+    int guard;                    /* the nearest edge of an `if` that is the only way here, or -1 */
+} Subject;
 
-/* By block. A branch that a fact or a count decides has none. `estimator` made the profile. */
-Reasons *reasons_find(Arena *arena, const ProgramProfile *program, int routine,
-                      const Estimator *estimator);
+typedef struct {
+    VECTOR(Reason) list; /* empty if a fact or a count decides */
+    Subject subject;
+} BranchReasons;
+
+/* By block. `estimator` made the profile. */
+const BranchReasons *reasons_find(Arena *arena, const ProgramProfile *program,
+                                  const RoutineProfile *routine, const Estimator *estimator);

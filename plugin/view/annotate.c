@@ -35,7 +35,11 @@ static Extra *extra_at(const Annotation *annotation, const Map *index, Extra *ex
 static void add_branches(const Annotation *annotation, const Map *index, Extra *extras,
                          const RoutineProfile *routine)
 {
-    json_t *branches = routine_branches(annotation->program, routine, annotation->estimator);
+    Arena arena = {0};
+    json_t *branches =
+        routine_branches(annotation->program, routine,
+                         reasons_find(&arena, annotation->program, routine, annotation->estimator));
+    arena_free(&arena);
     for (size_t i = 0; i < json_array_size(branches); i++) {
         json_t *branch = json_array_get(branches, i);
         Location place = branch_location(routine->fn, (int)row_number(branch, "block") - 1);

@@ -13,13 +13,16 @@ json_t *explain_make(const ProgramProfile *program, const Estimator *estimator, 
         const Function *fn = routine->fn;
         if (!function_matches(fn, pattern))
             continue;
+        Arena scratch = {0};
+        json_t *branches =
+            routine_branches(program, routine, reasons_find(&scratch, program, routine, estimator));
+        arena_free(&scratch);
         json_array_append_new(
             functions, json_pack("{so so so si sf so so}", "name", json_text(fn->name), "symbol",
                                  json_text(fn->symbol), "file",
                                  json_path(display_path(&arena, program, routine, fn->files[0])),
                                  "line", fn->line, "invocations", routine->invocations, "marks",
-                                 routine_marks(routine), "branches",
-                                 routine_branches(program, routine, estimator)));
+                                 routine_marks(routine), "branches", branches));
     }
     arena_free(&arena);
     return json_pack("{ss si ss so}", "format", "staticprof-explanation", "version", 1, "estimator",
@@ -32,8 +35,8 @@ static void write_way(Arena *arena, FILE *out, const json_t *way)
             row_text(arena, way, "label"));
     if (row_number(way, "line") > 0)
         fprintf(out, ", to line %.0f", row_number(way, "line"));
-    if (json_is_string(json_object_get(way, "fact")))
-        fprintf(out, ": %s", row_text(arena, way, "fact"));
+    if (json_is_string(json_object_get(way, "reason")))
+        fprintf(out, ": %s", row_text(arena, way, "reason"));
     fputc('\n', out);
 }
 
@@ -58,10 +61,13 @@ static void write_branch(Arena *arena, FILE *out, const json_t *branch, const Es
     for (size_t i = 0; i < json_array_size(reasons); i++) {
         const json_t *reason = json_array_get(reasons, i);
         double after = row_number(reason, "probability");
-        fprintf(out, "           %-11s votes %-5s  %6s -> %6s  %s\n",
-                row_text(arena, reason, "name"), row_text(arena, reason, "favours"),
-                format_share(arena, before), format_share(arena, after),
-                row_text(arena, reason, "text"));
+        /* Only the heuristics have names that a reader can look up. */
+        const char *name = estimator->kind == ESTIMATOR_LEARNED
+                               ? ""
+                               : arena_printf(arena, "%-12s", row_text(arena, reason, "name"));
+        fprintf(out, "           %svotes %-5s  %6s -> %6s  %s\n", name,
+                row_text(arena, reason, "favours"), format_share(arena, before),
+                format_share(arena, after), row_text(arena, reason, "text"));
         before = after;
     }
     if (estimator->kind == ESTIMATOR_HEURISTIC && guessed > 1 && !json_array_size(reasons) &&
@@ -74,6 +80,7 @@ void explain_write(FILE *out, const ProgramProfile *program, const Estimator *es
 {
     json_t *explanation = explain_make(program, estimator, pattern);
     const json_t *functions = json_object_get(explanation, "functions");
+    bool has_branches = false;
     for (size_t f = 0; f < json_array_size(functions); f++) {
         Arena arena = {0};
         const json_t *function = json_array_get(functions, f);
@@ -83,11 +90,16 @@ void explain_write(FILE *out, const ProgramProfile *program, const Estimator *es
                 short_name(&arena, row_text(&arena, function, "name"), USUAL_NAME_WIDTH),
                 row_place(&arena, function, "file"), format_count(&arena, calls),
                 calls == 1 ? "" : "s", format_origin(&arena, program));
+        has_branches |= json_array_size(branches) > 0;
         row_write_marks(out, function);
         fputs(json_array_size(branches) ? "\n" : "\nIt has no branches.\n", out);
         for (size_t b = 0; b < json_array_size(branches); b++)
             write_branch(&arena, out, json_array_get(branches, b), estimator);
         arena_free(&arena);
     }
+    if (estimator->kind == ESTIMATOR_LEARNED && has_branches)
+        fputs("\nEach vote moves the chance of true, by how such code went in the programs that "
+              "the model learned from.\n",
+              out);
     json_decref(explanation);
 }

@@ -80,6 +80,8 @@ static const char *operation_text(const Writer *writer, const Node *node, int de
                             text_of(writer, node_operand(fn, node, 1), depth - 1, false));
     case OP_CALL:
         return arena_printf(arena, "%s(%s)", left, node->operand_count > 1 ? "..." : "");
+    case OP_NOT:
+        return arena_printf(arena, "%s%s", node->type == TY_BOOL ? "!" : spelling, left);
     case OP_ABS:
         return arena_printf(arena, "abs(%s)", left);
     case OP_MIN:
@@ -133,21 +135,51 @@ const char *value_text(Arena *arena, const ProgramProfile *program, const Routin
     return text_of(&(Writer){arena, program, routine}, value, DEPTH, false);
 }
 
-const char *branch_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
-                        int block)
+/* GCC joins simple tests: `a < b && c` is `(a < b) & (c != 0)`. */
+static bool is_joined(const Node *node)
+{
+    return node->type == TY_BOOL && !node->name && (node->op == OP_AND || node->op == OP_OR);
+}
+
+static const char *joined_text(const Writer *writer, const Node *node, int depth, int within)
+{
+    const Function *fn = writer->routine->fn;
+    if (!is_joined(node) || depth == 0)
+        return text_of(writer, node, DEPTH, false);
+    return arena_printf(writer->arena, within && within != node->op ? "(%s %s %s)" : "%s %s %s",
+                        joined_text(writer, node_operand(fn, node, 0), depth - 1, node->op),
+                        node->op == OP_AND ? "&&" : "||",
+                        joined_text(writer, node_operand(fn, node, 1), depth - 1, node->op));
+}
+
+const char *condition_text(Arena *arena, const ProgramProfile *program,
+                           const RoutineProfile *routine, int block)
 {
     const Function *fn = routine->fn;
     Writer writer = {arena, program, routine};
     const Node *test = block_ending(fn, block, OP_IF);
-    if (test) {
-        Condition condition = condition_of(fn, test);
-        return arena_printf(arena, "if (%s %s %s)", text_of(&writer, condition.left, DEPTH, true),
-                            op_info[condition.op].spelling,
-                            text_of(&writer, condition.right, DEPTH, true));
-    }
-    if ((test = block_ending(fn, block, OP_SWITCH)))
+    if (!test)
+        return branch_text(arena, program, routine, block);
+    Condition condition = condition_of(fn, test);
+    int64_t right;
+    if (is_joined(condition.left) && value_literal(fn, condition.right, &right))
+        return arena_printf(arena, comparison_holds(condition.op, 1, right) ? "%s" : "!(%s)",
+                            joined_text(&writer, condition.left, DEPTH, 0));
+    return arena_printf(arena, "%s %s %s", text_of(&writer, condition.left, DEPTH, true),
+                        op_info[condition.op].spelling,
+                        text_of(&writer, condition.right, DEPTH, true));
+}
+
+const char *branch_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
+                        int block)
+{
+    const Function *fn = routine->fn;
+    if (block_ending(fn, block, OP_IF))
+        return arena_printf(arena, "if (%s)", condition_text(arena, program, routine, block));
+    const Node *test = block_ending(fn, block, OP_SWITCH);
+    if (test)
         return arena_printf(arena, "switch (%s)",
-                            text_of(&writer, node_operand(fn, test, 0), DEPTH, false));
+                            value_text(arena, program, routine, node_operand(fn, test, 0)));
     if ((test = block_ending(fn, block, OP_GOTO)))
         return test->flags & NODE_VOLATILE ? "asm goto" : "computed goto";
     return block_ending(fn, block, OP_CATCH) ? "catch" : "jump";

@@ -7,6 +7,10 @@
 const char *branch_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
                         int block);
 
+/* The same, but of an `if` only what is within its parentheses. */
+const char *condition_text(Arena *arena, const ProgramProfile *program,
+                           const RoutineProfile *routine, int block);
+
 /* An operand, such as "p->next" or "n - 1". */
 const char *value_text(Arena *arena, const ProgramProfile *program, const RoutineProfile *routine,
                        const Node *value);

@@ -152,7 +152,7 @@ static json_t *branch_of(PageData *data, const RoutineProfile *routine, const js
     json_array_foreach (json_object_get(branch, "ways"), i, item)
         json_array_append_new(ways, json_pack("[iii]", (int)row_number(item, "to") - 1,
                                               (int)row_number(item, "line"),
-                                              text_at(data, item, "fact")));
+                                              text_at(data, item, "reason")));
     json_array_foreach (json_object_get(branch, "reasons"), i, item)
         json_array_append_new(reasons,
                               json_pack("[iiio]", text_at(data, item, "name"),
@@ -166,7 +166,11 @@ static json_t *branch_of(PageData *data, const RoutineProfile *routine, const js
 
 static json_t *branches_of(PageData *data, const RoutineProfile *routine)
 {
-    json_t *branches = routine_branches(data->page->profiles[0], routine, &data->page->estimator);
+    Arena arena = {0};
+    const ProgramProfile *program = data->page->profiles[0];
+    json_t *branches = routine_branches(
+        program, routine, reasons_find(&arena, program, routine, &data->page->estimator));
+    arena_free(&arena);
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(branches); i++)
         json_array_append_new(rows, branch_of(data, routine, json_array_get(branches, i)));

@@ -81,6 +81,11 @@ const char *short_name(Arena *arena, const char *name, int width)
     return shown;
 }
 
+const char *brief_name(Arena *arena, const char *name)
+{
+    return short_name(arena, name_parts(arena, name).qualified, USUAL_NAME_WIDTH / 2);
+}
+
 const char *format_count(Arena *arena, double count)
 {
     if (count < 999.5 || count >= 1e13)

@@ -14,6 +14,9 @@ int text_width(const char *text);
 /* Elides template arguments, the deepest first, until a C++ name is at most `width` long. */
 const char *short_name(Arena *arena, const char *name, int width);
 
+/* The same for a name within a sentence, without its result and its parameters. */
+const char *brief_name(Arena *arena, const char *name);
+
 /* 0.0012, 7.33, 1,024 or 3.1e+15. */
 const char *format_count(Arena *arena, double count);
 

@@ -1,6 +1,7 @@
 #include "estimate/learned/features.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -88,15 +89,6 @@ double feature_number(const Feature *feature)
                             : feature->value;
 }
 
-/* Whether a list of words, with spaces between them, holds one. */
-static bool lists(const char *words, const char *word, size_t length)
-{
-    for (size_t own; *words; words += own + (words[own] == ' '))
-        if ((own = strcspn(words, " ")) == length && memcmp(words, word, length) == 0)
-            return true;
-    return false;
-}
-
 bool feature_exists(const char *column)
 {
     static const char *const columns[][2] = {
@@ -106,7 +98,7 @@ bool feature_exists(const char *column)
     };
     const char *dot = strchr(column, '.');
     for (int i = 0; dot && i < LENGTH(columns); i++)
-        if (lists(columns[i][0], column, dot - column))
-            return lists(columns[i][1], dot + 1, strlen(dot + 1));
+        if (text_lists(columns[i][0], column, dot - column))
+            return text_lists(columns[i][1], dot + 1, strlen(dot + 1));
     return false;
 }
