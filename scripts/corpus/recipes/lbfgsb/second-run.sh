@@ -1,0 +1,1 @@
+echo 'rosenbrock 120 17' | "$PROGRAM"

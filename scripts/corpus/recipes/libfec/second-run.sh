@@ -1,0 +1,2 @@
+# An archive on a worn disc.
+"$PROGRAM" disc 12 <"$DATA/mixed.tar" | cksum

@@ -1,0 +1,1 @@
+"$PROGRAM" root 12000 | cksum
