@@ -43,7 +43,8 @@ static void analyze_values(Arena *arena, ProgramAnalysis *whole)
     const CfgInfo **cfgs = NEW(arena, const CfgInfo *, count);
     for (int r = 0; r < count; r++)
         cfgs[r] = &whole->functions[r].cfg;
-    const Evolutions *all = evolutions_make(arena, &whole->flow, &whole->library, cfgs);
+    const Evolutions *all =
+        evolutions_make(arena, &whole->flow, &whole->library, &whole->stated, cfgs);
     for (const int *r = whole->flow.order; r < whole->flow.order + count; r++) {
         FunctionAnalysis *analysis = &whole->functions[*r];
         analysis->evolution = &all->routines[*r];
@@ -69,21 +70,42 @@ static void analyze_endings(Arena *arena, ProgramAnalysis *whole)
     }
 }
 
-const ProgramAnalysis *program_analyze(Arena *arena, const Program *program)
+ProgramAnalysis *analysis_start(Arena *arena, const Program *program)
 {
     ProgramAnalysis *whole = NEW(arena, ProgramAnalysis, 1);
     whole->program = program;
     whole->library = library_load(arena);
     whole->flow = value_flow_find(arena, program);
+    whole->stated.routines = NEW(arena, StatedRoutine, program->routines.count);
     whole->functions = NEW(arena, FunctionAnalysis, program->routines.count);
     for (int r = 0; r < program->routines.count; r++) {
         const Routine *routine = &program->routines.at[r];
         whole->functions[r] = (FunctionAnalysis){.whole = whole,
                                                  .routine = routine,
                                                  .fn = routine->fn,
+                                                 .stated = &whole->stated.routines[r],
                                                  .cfg = cfg_info_make(arena, routine->fn)};
     }
+    return whole;
+}
+
+void analysis_finish(Arena *arena, ProgramAnalysis *whole)
+{
     analyze_values(arena, whole);
     analyze_endings(arena, whole);
+}
+
+const ProgramAnalysis *program_analyze(Arena *arena, const Program *program)
+{
+    ProgramAnalysis *whole = analysis_start(arena, program);
+    analysis_finish(arena, whole);
     return whole;
+}
+
+const StatedLoop *stated_loop(const FunctionAnalysis *analysis, int loop)
+{
+    for (int i = analysis->stated->loops.count - 1; i >= 0; i--)
+        if (analysis->stated->loops.at[i].head == analysis->cfg.loops.at[loop].head)
+            return &analysis->stated->loops.at[i];
+    return NULL;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const ProgramAnalysis *whole;
     const Routine *routine;
     const Function *fn;
+    const StatedRoutine *stated;
     CfgInfo cfg;
     const Evolution *evolution;
     Tests tests;
@@ -28,11 +29,19 @@ struct ProgramAnalysis {
     const Program *program;
     Library library;
     ValueFlow flow;
+    Stated stated;
     FunctionAnalysis *functions; /* by routine */
     uint8_t *noreturn;           /* by routine */
 };
 
 const ProgramAnalysis *program_analyze(Arena *arena, const Program *program);
+
+/* Its two halves, between which values may be stated. */
+ProgramAnalysis *analysis_start(Arena *arena, const Program *program);
+void analysis_finish(Arena *arena, ProgramAnalysis *whole);
+
+/* The last `loop` statement that names a loop of the CFG, or NULL. */
+const StatedLoop *stated_loop(const FunctionAnalysis *analysis, int loop);
 
 static inline int routine_number(const FunctionAnalysis *analysis)
 {

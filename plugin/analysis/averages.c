@@ -159,7 +159,7 @@ static Average average(Nest *nest)
         return (Average){0};
     InputKind evidence = nest->evaluator.weakest;
     return (Average){total.sum / total.weight,
-                     nest->summed && evidence == INPUT_PROVED ? INPUT_SUPPOSED : evidence,
+                     nest->summed && evidence > INPUT_SUPPOSED ? INPUT_SUPPOSED : evidence,
                      nest->summed};
 }
 

@@ -122,6 +122,9 @@ static Fork condition_from(const Finder *in, int first)
         if (test && !continues(in, start, test, reach))
             continue;
         Fork longer = test ? fork_between(in, first, seen[i]) : (Fork){0};
+        /* Every way leads to this test, so it starts a condition of its own. */
+        if (longer.holding.count + longer.failing.count == 2)
+            continue;
         best = longer.blocks.count > best.blocks.count ? longer : best;
         reach = test ? last_line_of(fn, test, reach) : reach;
         FOR_OUT (e, &fn->cfg, seen[i]) {
@@ -234,6 +237,7 @@ static BranchSite site_from(const Finder *in, int first)
         const Node *test = block_ending(fn, site.operands.blocks.at[i], OP_IF);
         if (test && test->file == start->file && test->line && test->line < site.place.line)
             site.place.line = test->line;
+        site.last_line = test ? last_line_of(fn, test, site.last_line) : site.last_line;
     }
     int swapped = is_swapped(in, block_ending(fn, site.last, OP_IF));
     site.is_unclear = swapped < 0;

@@ -3,7 +3,8 @@
 
 #include "analysis/evolution.h"
 
-#define SIZE_ARGUMENTS 2 /* of one call: a LibraryCost's `argument`, then its `other` */
+/* Of one call: for each term of a LibraryCost, its `argument` and then its `other`. */
+#define SIZE_ARGUMENTS (2 * MOST_COST_TERMS)
 
 /* The row of a call statement's callee, or NULL if the call is through a pointer. */
 const LibraryCost *call_row(const Evolution *evolution, const Node *call);

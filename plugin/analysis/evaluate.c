@@ -246,7 +246,9 @@ bool evaluate_value(Evaluator *evaluator, const Expression *a, Line *line)
         }
         sum = (Line){sum.at + product.at, sum.step + product.step};
     }
-    rest_on(evaluator, a->supposed ? INPUT_SUPPOSED : INPUT_PROVED);
+    rest_on(evaluator, a->premises & PREMISE_SUPPOSED ? INPUT_SUPPOSED
+                       : a->premises                  ? INPUT_STATED
+                                                      : INPUT_PROVED);
     *line = sum;
     return true;
 }

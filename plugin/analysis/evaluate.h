@@ -16,6 +16,7 @@ typedef enum {
     INPUT_UNKNOWN,
     INPUT_TYPICAL, /* a size that is good enough to bound a loop, but decides no other test */
     INPUT_SUPPOSED,
+    INPUT_STATED, /* it follows by proof from an assumptions file */
     INPUT_PROVED,
 } InputKind;
 

@@ -13,13 +13,14 @@
 static const Expression in_progress;
 
 Evolutions *evolutions_make(Arena *arena, const ValueFlow *flow, const Library *library,
-                            const CfgInfo *const *cfgs)
+                            const Stated *stated, const CfgInfo *const *cfgs)
 {
     int count = flow->program->routines.count;
     Evolutions *all = NEW(arena, Evolutions, 1);
     *all = (Evolutions){arena,
                         flow,
                         library,
+                        stated,
                         writes_find(arena, flow),
                         NEW(arena, Evolution, count),
                         NEW(arena, int64_t, flow->locations.count),
@@ -138,9 +139,27 @@ const Expression *evolution_address(const Evolution *evolution, const Node *plac
     return *kept;
 }
 
-static const Expression *parameter(const Evolution *evolution, const Node *named, int position,
+const Expression *evolution_stated(const Evolution *evolution, StatedValue stated, StatedKind kind,
                                    IntegerType type)
 {
+    Arena *arena = evolution->all->arena;
+    return stated.kind == kind
+               ? expression_resting(arena,
+                                    expression_constant(arena, integer_wrap(type, stated.value)),
+                                    PREMISE_STATED)
+               : NULL;
+}
+
+const Expression *evolution_parameter(const Evolution *evolution, const Node *named,
+                                      IntegerType type)
+{
+    int position = (int)named->number;
+    const Expression *stated = evolution_stated(
+        evolution,
+        stated_parameter(&evolution->all->stated->routines[evolution->routine], position),
+        STATED_ALWAYS, type);
+    if (stated)
+        return stated;
     Atom atom = {ATOM_PARAMETER, .type = type,        .number = position,
                  .block = -1,    .fn = evolution->fn, .node = named};
     return expression_atom(evolution->all->arena, atom, 0);
@@ -216,7 +235,7 @@ static const Expression *choice(const Evolution *evolution, const Node *phi, con
 /* What two ways agree on. */
 static const Expression *agreed(Arena *arena, const Expression *a, const Expression *b)
 {
-    return !expressions_equal(a, b) ? NULL : b->supposed ? expression_suppose(arena, a) : a;
+    return !expressions_equal(a, b) ? NULL : expression_resting(arena, a, b->premises);
 }
 
 static const Expression *merged(const Evolution *evolution, const Node *phi)
@@ -288,15 +307,24 @@ static const Expression *result(const Evolution *evolution, const Node *call)
                                evolution_value(inner, node_operand(inner->fn, end, 0)));
 }
 
+static const Expression *supposed_unless_stated(Arena *arena, const Expression *a)
+{
+    return expression_is_constant(a) && a->premises == PREMISE_STATED
+               ? a
+               : expression_suppose(arena, a);
+}
+
 static const Expression *loaded(const Evolution *evolution, const Node *load)
 {
     const Node *place = node_operand(evolution->fn, load, 0);
-    if ((place->flags & NODE_VOLATILE) || place->bits != load->bits || !node_is_discrete(place))
+    if (place->bits != load->bits || !node_is_discrete(place))
         return NULL;
     Access access = {evolution_address(evolution, place),
                      place_location(evolution->all->flow, evolution->routine, place),
                      node_integer_type(load), evolution->fn, place};
-    return memory_read(evolution, &access, load->block, (int)(load - evolution->fn->nodes));
+    return place->flags & NODE_VOLATILE
+               ? memory_stated(evolution, &access)
+               : memory_read(evolution, &access, load->block, (int)(load - evolution->fn->nodes));
 }
 
 const Expression *evolution_converted(const Evolution *evolution, const Node *from, IntegerType to)
@@ -368,7 +396,7 @@ static const Expression *work_out(const Evolution *evolution, const Node *node)
     case OP_INTEGER:
         return expression_constant(arena, value_in_type(node, node->number));
     case OP_PARAMETER:
-        return parameter(evolution, node, (int)node->number, node_integer_type(node));
+        return evolution_parameter(evolution, node, node_integer_type(node));
     case OP_ADDRESS:
         return evolution_address(evolution, node_operand(evolution->fn, node, 0));
     case OP_PHI:
@@ -379,9 +407,9 @@ static const Expression *work_out(const Evolution *evolution, const Node *node)
         return evolution_converted(evolution, node_operand(evolution->fn, node, 0),
                                    node_integer_type(node));
     case OP_LOAD:
-        return expression_suppose(arena, loaded(evolution, node));
+        return loaded(evolution, node);
     case OP_CALL:
-        return expression_suppose(arena, result(evolution, node));
+        return supposed_unless_stated(arena, result(evolution, node));
     default:
         if (op_is_comparison(node->op))
             return node->behaviour & TYPE_IS_UNSIGNED || node->bits > 1

@@ -10,6 +10,7 @@
 #include "analysis/cfg_info.h"
 #include "analysis/expression.h"
 #include "analysis/library.h"
+#include "analysis/stated.h"
 #include "analysis/writes.h"
 
 typedef struct Evolution Evolution;
@@ -20,6 +21,7 @@ typedef struct {
     Arena *arena; /* for the expressions */
     const ValueFlow *flow;
     const Library *library;
+    const Stated *stated;
     const WriteSet *writes;
     Evolution *routines;
     int64_t *sizes; /* by location, for sizes.c */
@@ -65,7 +67,7 @@ struct Recurrence {
 
 /* `cfgs` is by routine. */
 Evolutions *evolutions_make(Arena *arena, const ValueFlow *flow, const Library *library,
-                            const CfgInfo *const *cfgs);
+                            const Stated *stated, const CfgInfo *const *cfgs);
 
 /* The value of an integer or a pointer of at most 64 bits, and NULL for any other node. */
 const Expression *evolution_value(const Evolution *evolution, const Node *node);
@@ -99,6 +101,17 @@ const Expression *evolution_translate(const Evolution *caller, const Node *call,
 /* memory.c: what a place holds before a statement, which may be one past the last of its block. */
 const Expression *memory_read(const Evolution *evolution, const Access *access, int block,
                               int statement);
+
+/* The stated value of a place, or NULL. */
+const Expression *memory_stated(const Evolution *evolution, const Access *access);
+
+/* The value of a parameter at the entry. `named` is a node of it. */
+const Expression *evolution_parameter(const Evolution *evolution, const Node *named,
+                                      IntegerType type);
+
+/* A stated value as a type holds it, or NULL if it is of another kind. */
+const Expression *evolution_stated(const Evolution *evolution, StatedValue stated, StatedKind kind,
+                                   IntegerType type);
 
 /* A new ATOM_PHI of a loop, for a PHI statement or for a place in memory. */
 const Expression *evolution_variable(const Evolution *evolution, int loop, const Node *phi,

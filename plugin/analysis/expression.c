@@ -10,13 +10,14 @@ typedef struct {
     Wide constant;
     Term terms[MOST_TERMS];
     int count;
-    bool supposed, failed;
+    Premises premises;
+    bool failed;
 } Sum;
 
-static Sum *sum_start(Sum *sum, bool supposed)
+static Sum *sum_start(Sum *sum, Premises premises)
 {
     sum->constant = sum->count = 0;
-    sum->supposed = supposed;
+    sum->premises = premises;
     sum->failed = false;
     return sum;
 }
@@ -62,7 +63,7 @@ static void sum_add(Sum *sum, const Expression *a, Wide factor)
     sum->failed |= !a;
     if (!a)
         return;
-    sum->supposed |= a->supposed;
+    sum->premises |= a->premises;
     sum->constant += checked_product(sum, a->constant, factor);
     for (int i = 0; i < a->count; i++)
         sum_term(sum, &a->terms[i], factor);
@@ -75,7 +76,7 @@ static uint64_t hash_wide(uint64_t hash, Wide value)
 
 static const Expression *sum_finish(Arena *arena, const Sum *sum)
 {
-    Expression made = {.constant = sum->constant, .count = sum->count, .supposed = sum->supposed};
+    Expression made = {.constant = sum->constant, .count = sum->count, .premises = sum->premises};
     for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
         made.hash = hash_wide(made.hash + HASH_SEED, term->coefficient);
         for (int i = 0; i < term->degree; i++) {
@@ -89,23 +90,23 @@ static const Expression *sum_finish(Arena *arena, const Sum *sum)
     return COPY(arena, &made, 1);
 }
 
-static const Expression *constant_like(Arena *arena, Wide value, bool supposed)
+static const Expression *constant_like(Arena *arena, Wide value, Premises premises)
 {
-    return COPY(arena, (&(Expression){.constant = value, .supposed = supposed}), 1);
+    return COPY(arena, (&(Expression){.constant = value, .premises = premises}), 1);
 }
 
 const Expression *expression_constant(Arena *arena, Wide value)
 {
-    return constant_like(arena, value, false);
+    return constant_like(arena, value, 0);
 }
 
 const Expression *expression_of(Arena *arena, const Atom *atom)
 {
     Sum sum;
-    sum_term(sum_start(&sum, atom->kind == ATOM_LOAD || atom->kind == ATOM_LENGTH),
-             &(Term){1, 1, {atom}}, 1);
+    bool reads = atom->kind == ATOM_LOAD || atom->kind == ATOM_LENGTH;
+    sum_term(sum_start(&sum, reads ? PREMISE_SUPPOSED : 0), &(Term){1, 1, {atom}}, 1);
     for (int i = 0; i < LENGTH(atom->operands) && atom->operands[i]; i++)
-        sum.supposed |= atom->operands[i]->supposed;
+        sum.premises |= atom->operands[i]->premises;
     return sum_finish(arena, &sum);
 }
 
@@ -135,27 +136,27 @@ const Expression *expression_offset(Arena *arena, const Expression *a, Wide offs
     return COPY(arena, &moved, 1);
 }
 
-static const Expression *supposed_if(Arena *arena, const Expression *a, bool supposed)
+const Expression *expression_resting(Arena *arena, const Expression *a, Premises premises)
 {
-    if (!a || a->supposed || !supposed)
+    if (!a || !(premises & ~a->premises))
         return a;
     Expression marked = *a;
-    marked.supposed = true;
+    marked.premises |= premises;
     return COPY(arena, &marked, 1);
 }
 
 const Expression *expression_suppose(Arena *arena, const Expression *a)
 {
-    return supposed_if(arena, a, true);
+    return expression_resting(arena, a, PREMISE_SUPPOSED);
 }
 
 const Expression *expression_add(Arena *arena, const Expression *a, Wide factor,
                                  const Expression *b)
 {
     Sum sum;
-    sum_add(sum_start(&sum, false), b, factor);
+    sum_add(sum_start(&sum, 0), b, factor);
     if (!sum.failed && b->count == 0)
-        return supposed_if(arena, expression_offset(arena, a, sum.constant), b->supposed);
+        return expression_resting(arena, expression_offset(arena, a, sum.constant), b->premises);
     sum_add(&sum, a, 1);
     return sum_finish(arena, &sum);
 }
@@ -163,7 +164,7 @@ const Expression *expression_add(Arena *arena, const Expression *a, Wide factor,
 const Expression *expression_scale(Arena *arena, const Expression *a, Wide factor)
 {
     Sum sum;
-    sum_add(sum_start(&sum, false), a, factor);
+    sum_add(sum_start(&sum, 0), a, factor);
     return sum_finish(arena, &sum);
 }
 
@@ -172,7 +173,7 @@ const Expression *expression_multiply(Arena *arena, const Expression *a, const E
     if (!a || !b)
         return NULL;
     Sum sum;
-    sum_add(sum_start(&sum, b->supposed), a, b->constant);
+    sum_add(sum_start(&sum, b->premises), a, b->constant);
     for (const Term *right = b->terms; right < b->terms + b->count; right++) {
         sum_term(&sum, right, a->constant);
         for (const Term *left = a->terms; left < a->terms + a->count; left++) {
@@ -217,7 +218,7 @@ bool operation_fold(Op op, IntegerType type, Wide a, Wide b, Wide *result)
 static const Expression *exact_quotient(Arena *arena, const Expression *a, Wide divisor)
 {
     Sum sum;
-    sum_add(sum_start(&sum, false), a, 1);
+    sum_add(sum_start(&sum, 0), a, 1);
     sum.failed |= sum.constant % divisor != 0;
     sum.constant /= divisor;
     for (int i = 0; i < sum.count; i++) {
@@ -236,7 +237,7 @@ const Expression *expression_operate(Arena *arena, Op op, IntegerType type, cons
     const Expression *simple = NULL;
     if (a->count == 0 && b->count == 0)
         return operation_fold(op, type, a->constant, by, &result)
-                   ? constant_like(arena, result, a->supposed || b->supposed)
+                   ? constant_like(arena, result, a->premises | b->premises)
                    : NULL;
     if (b->count == 0 && by >= 0 && by < type.bits && op == OP_SHL)
         simple = expression_wrap(arena, type, expression_scale(arena, a, (Wide)1 << by));
@@ -245,11 +246,12 @@ const Expression *expression_operate(Arena *arena, Op op, IntegerType type, cons
     else if (b->count == 0 && by != 0 && op == OP_DIV)
         simple = exact_quotient(arena, a, by);
     else if (b->count == 0 && by != 0 && op == OP_REM && exact_quotient(arena, a, by))
-        simple = constant_like(arena, 0, a->supposed);
+        simple = constant_like(arena, 0, a->premises);
     else if ((op == OP_MIN || op == OP_MAX) && expressions_alike(a, b))
-        simple = supposed_if(arena, (a->constant < by) == (op == OP_MIN) ? a : b, a->supposed);
+        simple =
+            expression_resting(arena, (a->constant < by) == (op == OP_MIN) ? a : b, a->premises);
     if (simple)
-        return supposed_if(arena, simple, b->supposed);
+        return expression_resting(arena, simple, b->premises);
     return expression_atom(arena, (Atom){ATOM_OPERATION, op, type, .block = -1, .operands = {a, b}},
                            0);
 }
@@ -258,9 +260,10 @@ const Expression *expression_compare(Arena *arena, Op op, const Expression *diff
 {
     if (!difference)
         return NULL;
-    bool at_zero = comparison_holds(op, difference->constant, 0), supposed = difference->supposed;
+    bool at_zero = comparison_holds(op, difference->constant, 0);
+    Premises premises = difference->premises;
     if (difference->count == 0)
-        return constant_like(arena, at_zero, supposed);
+        return constant_like(arena, at_zero, premises);
 
     /* A test of the result of a comparison is that comparison, or its opposite. */
     const Term *only =
@@ -268,9 +271,9 @@ const Expression *expression_compare(Arena *arena, Op op, const Expression *diff
     const Atom *inner = only ? only->factors[0] : NULL;
     if (inner && inner->kind == ATOM_OPERATION && op_is_comparison(inner->op)) {
         if (at_zero == comparison_holds(op, difference->constant + only->coefficient, 0))
-            return constant_like(arena, at_zero, supposed);
+            return constant_like(arena, at_zero, premises);
         op = at_zero ? comparison_negate(inner->op) : inner->op;
-        difference = supposed_if(arena, inner->operands[0], supposed);
+        difference = expression_resting(arena, inner->operands[0], premises);
     }
     return expression_atom(
         arena,
@@ -282,7 +285,8 @@ const Expression *expression_select(Arena *arena, IntegerType type, const Expres
                                     const Expression *if_true, const Expression *if_false)
 {
     if (expression_is_constant(condition))
-        return supposed_if(arena, condition->constant ? if_true : if_false, condition->supposed);
+        return expression_resting(arena, condition->constant ? if_true : if_false,
+                                  condition->premises);
     if (!condition || !if_true || !if_false)
         return NULL;
     return expression_atom(
@@ -296,7 +300,7 @@ const Expression *expression_length(Arena *arena, const Expression *address)
     const Atom *base = expression_base(address);
     if (base && base->kind == ATOM_VALUE && base->node->op == OP_STRING && address->constant >= 0 &&
         address->constant <= base->node->number)
-        return constant_like(arena, base->node->number - address->constant, true);
+        return constant_like(arena, base->node->number - address->constant, PREMISE_SUPPOSED);
     Atom atom = {ATOM_LENGTH, .type = {MOST_BITS - 2, TYPE_IS_UNSIGNED}, .block = -1,
                  .operands = {address}};
     return address ? expression_atom(arena, atom, 0) : NULL;
@@ -306,7 +310,7 @@ const Expression *expression_length(Arena *arena, const Expression *address)
 static bool fits(const Expression *a, IntegerType type)
 {
     Sum checks;
-    sum_start(&checks, false);
+    sum_start(&checks, 0);
     Wide least = a->constant, most = a->constant;
     for (const Term *term = a->terms; term < a->terms + a->count; term++) {
         Wide low = term->coefficient, high = low;
@@ -346,7 +350,7 @@ const Expression *expression_modulo(Arena *arena, const Expression *a, int bits)
         return NULL;
     IntegerType type = signed_type(bits);
     Sum sum;
-    sum_start(&sum, a->supposed)->constant = integer_wrap(type, a->constant);
+    sum_start(&sum, a->premises)->constant = integer_wrap(type, a->constant);
     bool changed = sum.constant != a->constant;
     for (int i = 0; i < a->count; i++) {
         Term term = a->terms[i];
@@ -367,7 +371,7 @@ const Expression *expression_wrap(Arena *arena, IntegerType type, const Expressi
     if (type.behaviour & TYPE_SIGN_UNKNOWN)
         return NULL;
     if (a->count == 0)
-        return constant_like(arena, integer_wrap(type, a->constant), a->supposed);
+        return constant_like(arena, integer_wrap(type, a->constant), a->premises);
     return expression_atom(arena, (Atom){ATOM_WRAP, .type = type, .block = -1, .operands = {a}}, 0);
 }
 
@@ -419,7 +423,7 @@ static const Expression *substitute(Arena *arena, const Expression *a, Replacer 
     if (!a || a->count == 0)
         return a;
     Sum sum;
-    sum_start(&sum, a->supposed)->constant = a->constant;
+    sum_start(&sum, a->premises)->constant = a->constant;
     bool changed = false;
     for (const Term *term = a->terms; term < a->terms + a->count; term++) {
         Term kept = {.coefficient = 1};

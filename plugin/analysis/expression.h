@@ -56,12 +56,20 @@ typedef struct {
     const Atom *factors[MOST_FACTORS]; /* sorted by hash */
 } Term;
 
+/* What an expression rests on, if it is not proved. */
+enum {
+    PREMISE_SUPPOSED = 1 << 0, /* that nothing wraps, or that memory is as it seems */
+    PREMISE_STATED = 1 << 1,   /* a value of an assumptions file */
+};
+
+typedef uint8_t Premises;
+
 struct Expression {
     Wide constant;
     const Term *terms; /* in a fixed order */
     int count, size;
     uint64_t hash; /* of the terms */
-    bool supposed; /* it holds only if nothing wraps, or if memory is as it seems */
+    Premises premises;
 };
 
 const Expression *expression_constant(Arena *arena, Wide value);
@@ -93,6 +101,7 @@ const Expression *expression_select(Arena *arena, IntegerType type, const Expres
 const Expression *expression_wrap(Arena *arena, IntegerType type, const Expression *a);
 const Expression *expression_length(Arena *arena, const Expression *address);
 const Expression *expression_suppose(Arena *arena, const Expression *a);
+const Expression *expression_resting(Arena *arena, const Expression *a, Premises premises);
 
 /* An expression with the same low bits, and no wrapping at that width or above. */
 const Expression *expression_modulo(Arena *arena, const Expression *a, int bits);

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#define COST(fixed, each, size) .cost = {fixed, each, size}
+#define COST(fixed, each, size) .cost = {fixed, each, size, NULL, 0}
 #define FIXED SIZE_NONE, 0, 0, 0
 #define VALUE(argument, usual) SIZE_VALUE, argument, 0, usual
 #define PRODUCT(argument, other, usual) SIZE_VALUE, argument, other, usual
@@ -43,5 +43,16 @@ const LibraryFunction *library_find(const Library *library, const char *symbol)
             fnmatch(pattern, symbol, 0) == 0)
             found = library->patterns.at[i];
     }
-    return found < 0 ? &unlisted : &rows[found];
+    return found < 0              ? &unlisted
+           : found < LENGTH(rows) ? &rows[found]
+                                  : &library->stated.at[found - LENGTH(rows)];
+}
+
+void library_state_cost(Arena *arena, Library *library, const char *symbol, LibraryCost cost)
+{
+    LibraryFunction row = *library_find(library, symbol);
+    row.symbol = symbol;
+    row.cost = cost;
+    *map_slot(arena, &library->exact, symbol, 0) = LENGTH(rows) + library->stated.count;
+    PUSH(arena, library->stated, row);
 }

@@ -48,12 +48,17 @@ typedef enum {
     SIZE_FORMATTED, /* the number of arguments after a format */
 } LibrarySize;
 
+#define MOST_COST_TERMS 3
+
 /* A call takes `fixed` instructions, and `each` more for each unit of its size. */
-typedef struct {
+typedef struct LibraryCost {
     double fixed, each;
     LibrarySize size;
     int argument, other;
     int usual; /* the size to suppose if it is not known */
+    /* A stated cost may be a sum of such terms */
+    const struct LibraryCost *next;
+    int term; /* counted from 0 */
 } LibraryCost;
 
 /* Arguments are counted from 1, and 0 is none. */
@@ -70,11 +75,15 @@ typedef struct {
 } LibraryFunction;
 
 typedef struct {
-    Map exact;     /* from a symbol to its row */
-    Ints patterns; /* the rows whose symbols have a * */
+    Map exact;                      /* from a symbol to its row */
+    Ints patterns;                  /* the rows whose symbols have a * */
+    VECTOR(LibraryFunction) stated; /* rows that are numbered after those of library.def */
 } Library;
 
 Library library_load(Arena *arena);
+
+/* Gives a function a cost, and keeps what else is known of it. */
+void library_state_cost(Arena *arena, Library *library, const char *symbol, LibraryCost cost);
 
 /* A function that is not listed gets a row of defaults, whose symbol is NULL. */
 const LibraryFunction *library_find(const Library *library, const char *symbol);

@@ -162,8 +162,10 @@ StatedLoop loop_site_shape(Arena *arena, const FunctionAnalysis *analysis, LoopS
     StatedLoop loop = {.head = cfg->loops.at[site->loop].head,
                        .inside = blocks_inside(arena, cfg, site),
                        .starts_in_body = !site->is_top_tested,
+                       .is_within = site->is_within,
                        .test = site->test ? site->test->last : -1};
     if (site->is_top_tested) {
+        loop.condition = site->test->tests;
         loop.body = site->test->tests.holding;
         return loop;
     }
@@ -179,7 +181,7 @@ StatedLoop loop_site_shape(Arena *arena, const FunctionAnalysis *analysis, LoopS
     return loop;
 }
 
-double loop_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency)
+double loop_body_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency)
 {
     double entries = loop->head == 0, runs = 0;
     FOR_IN (e, &fn->cfg, loop->head)

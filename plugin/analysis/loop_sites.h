@@ -32,4 +32,4 @@ StatedLoop loop_site_shape(Arena *arena, const FunctionAnalysis *analysis, LoopS
                            const LoopSite *site);
 
 /* The runs of the body for one entry, given how often each edge runs in one call; or 0. */
-double loop_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency);
+double loop_body_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency);

@@ -475,9 +475,7 @@ static const Expression *value_at_entry(const Read *read)
     if (!variable || variable->op != OP_LOCAL || !(variable->flags & NODE_PARAMETER) ||
         variable->bits != read->access.type.bits)
         return load_atom(read, AT_ENTRY, NULL);
-    Atom atom = {ATOM_PARAMETER, .type = read->access.type, .number = (int)variable->number,
-                 .block = -1,    .fn = read->base->fn,      .node = variable};
-    return expression_atom(read->evolution->all->arena, atom, 0);
+    return evolution_parameter(read->evolution, variable, read->access.type);
 }
 
 static const Expression *walk_up(const Read *read, int block, int statement)
@@ -516,9 +514,32 @@ static const Expression *walk_up(const Read *read, int block, int statement)
     return doubt < 0 ? found : load_atom(read, doubt, found);
 }
 
+const Expression *memory_stated(const Evolution *evolution, const Access *access)
+{
+    const Evolutions *all = evolution->all;
+    const Atom *base = expression_base(access->address);
+    StatedValue pointee =
+        base && base->kind == ATOM_PARAMETER && access->address->constant == 0
+            ? stated_parameter(&all->stated->routines[evolution->routine], base->number)
+            : (StatedValue){0};
+    if (pointee.kind == STATED_POINTEE)
+        return evolution_stated(evolution, pointee, STATED_POINTEE, access->type);
+    const MemoryLocation *places[] = {access->location, is_variable(base) ? base->location : NULL};
+    const Expression *value = NULL;
+    for (int i = 0; all->stated->locations && i < LENGTH(places) && !value; i++)
+        if (places[i])
+            value = evolution_stated(evolution,
+                                     all->stated->locations[places[i] - all->flow->locations.at],
+                                     STATED_ALWAYS, access->type);
+    return value;
+}
+
 static const Expression *read_at(const Evolution *evolution, const Access *access, int block,
                                  int statement, int *fuel, int call_depth)
 {
+    const Expression *stated = memory_stated(evolution, access);
+    if (stated)
+        return stated;
     if (!access->address || access->address->size > MOST_ATOMS / 2 || !evolution_enter(evolution))
         return NULL;
     Read read = {evolution,  *access, expression_base(access->address), block, statement, fuel,

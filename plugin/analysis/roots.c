@@ -1,5 +1,6 @@
 #include "analysis/roots.h"
 
+#include "analysis/names.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -8,26 +9,6 @@
 static bool is_main(const Routine *routine)
 {
     return routine->fn->linkage != LINK_LOCAL && text_equal(routine->fn->symbol, "main");
-}
-
-static bool ends_with_path(const char *path, const char *tail)
-{
-    size_t start = strlen(path) - strlen(tail);
-    return text_ends(path, tail) && (start == 0 || *tail == '/' || path[start - 1] == '/');
-}
-
-/* A unit is known by the end of the path of its source, of its object or of its unit file. */
-static bool unit_matches(Arena *arena, const Unit *unit, const char *name)
-{
-    const char *source = path_join(arena, unit->directory, unit->source);
-    const char *output = path_join(arena, unit->directory, unit->output);
-    const char *paths[] = {source, output, arena_printf(arena, "%s.o", output),
-                           arena_printf(arena, "%s.sprof", output)};
-    const char *tail = path_join(arena, "", name);
-    for (int i = 0; i < LENGTH(paths); i++)
-        if (ends_with_path(paths[i], tail))
-            return true;
-    return text_equal(unit->source, name);
 }
 
 /* The shortest way to write one candidate's unit that fits no other with its symbol. */
@@ -50,57 +31,37 @@ static const char *unit_name(Arena *arena, const Program *program, Ints candidat
     return names[LENGTH(names) - 1];
 }
 
-static bool ambiguous(Arena *arena, const Program *program, Ints candidates, const char *name,
-                      Error *error)
+const char *roots_list(Arena *arena, const Program *program, Ints candidates, const char *prefix)
 {
     Strings lines = {0};
     for (int i = 0; i < candidates.count && i < MOST_LISTED; i++)
         PUSH(arena, lines,
-             arena_printf(arena, "  --root %s:%s", unit_name(arena, program, candidates, i),
+             arena_printf(arena, "  %s %s:%s", prefix, unit_name(arena, program, candidates, i),
                           program->routines.at[candidates.at[i]].fn->symbol));
     if (candidates.count > MOST_LISTED)
         PUSH(arena, lines, arena_printf(arena, "  and %d more", candidates.count - MOST_LISTED));
+    return text_join(arena, lines.at, lines.count, "\n");
+}
+
+static bool ambiguous(Arena *arena, const Program *program, Ints candidates, const char *name,
+                      Error *error)
+{
     return FAIL(
         error, "the inputs define '%s' %d times. Give only one program's units, or choose one:\n%s",
-        name, candidates.count, text_join(arena, lines.at, lines.count, "\n"));
+        name, candidates.count, roots_list(arena, program, candidates, "--root"));
 }
 
-/* The colon of UNIT:FUNCTION, as opposed to those of a C++ name. */
-static const char *find_separator(const char *root)
+static bool add_root(const Names *names, const char *root, double *entries, Error *error)
 {
-    for (const char *at = strchr(root, ':'); at; at = strchr(at + 2, ':'))
-        if (at[1] != ':')
-            return text_starts(at - (at - root >= 4 ? 4 : 0), "[abi:") ? NULL : at;
-    return NULL;
-}
-
-static bool add_root(Arena *arena, const Program *program, const char *root, double *entries,
-                     Error *error)
-{
-    const char *separator = find_separator(root), *name = separator ? separator + 1 : root;
-    const char *unit =
-        separator ? arena_printf(arena, "%.*s", (int)(separator - root), root) : NULL;
-    Ints found = {0}, exact = {0};
-    for (int r = 0; r < program->routines.count; r++) {
-        const Routine *routine = &program->routines.at[r];
-        bool named = program_find(program, routine->unit, name) == r ||
-                     text_equal(routine->fn->symbol, name);
-        if ((!named && !function_matches(routine->fn, name)) ||
-            (unit && !unit_matches(arena, &program->units.at[routine->unit], unit)))
-            continue;
-        PUSH(arena, found, r);
-        if (named)
-            PUSH(arena, exact, r);
-    }
-    if (exact.count)
-        found = exact;
+    const char *separator = name_separator(root), *name = separator ? separator + 1 : root;
+    Ints found = names_find(names, root, NAMES_DEFINED);
     if (!found.count)
         return FAIL(error,
                     "--root %s: the inputs define no such function; "
                     "'staticprof export --format json' lists those that they do",
                     root);
     if (found.count > 1 && !strpbrk(name, "*?["))
-        return ambiguous(arena, program, found, name, error);
+        return ambiguous(names->arena, names->program, found, name, error);
     for (int i = 0; i < found.count; i++)
         entries[found.at[i]] = 1;
     return true;
@@ -154,21 +115,27 @@ static void add_constructors(Arena *arena, const Program *program, Ints mains, d
             add_loaded(program, u, entries);
 }
 
-const double *roots_choose(Arena *arena, const Program *program, Strings names, Error *error)
+static bool add_named_roots(const Program *program, Strings names, double *entries, Error *error)
 {
-    double *entries = NEW(arena, double, program->routines.count);
+    Arena scratch = {0};
+    Names all = names.count ? names_make(&scratch, program) : (Names){0};
+    bool found = true;
+    for (int i = 0; found && i < names.count; i++)
+        found = add_root(&all, names.at[i], entries, error);
+    arena_free(&scratch);
+    return found;
+}
+
+static bool add_implied_roots(Arena *arena, const Program *program, Strings names, double *entries,
+                              Error *error)
+{
     Ints mains = {0};
     for (int r = 0; r < program->routines.count; r++)
         if (is_main(&program->routines.at[r]))
             PUSH(arena, mains, r);
 
-    for (int i = 0; i < names.count; i++)
-        if (!add_root(arena, program, names.at[i], entries, error))
-            return NULL;
-    if (!names.count && mains.count > 1) {
-        ambiguous(arena, program, mains, "main", error);
-        return NULL;
-    }
+    if (!names.count && mains.count > 1)
+        return ambiguous(arena, program, mains, "main", error);
     if (!names.count && mains.count == 1)
         entries[mains.at[0]] = 1;
     if (!names.count && !mains.count)
@@ -179,5 +146,20 @@ const double *roots_choose(Arena *arena, const Program *program, Strings names, 
         whole_run |= entries[mains.at[i]] > 0;
     if (whole_run)
         add_constructors(arena, program, mains, entries);
+    return true;
+}
+
+const double *roots_choose(Arena *arena, const ProgramAnalysis *analysis, Strings names,
+                           Error *error)
+{
+    const Program *program = analysis->program;
+    double *entries = NEW(arena, double, program->routines.count);
+    if (!add_named_roots(program, names, entries, error) ||
+        (!analysis->stated.has_roots && !add_implied_roots(arena, program, names, entries, error)))
+        return NULL;
+    for (int r = 0; r < program->routines.count; r++) {
+        const StatedRoutine *stated = &analysis->stated.routines[r];
+        entries[r] = stated->never_runs ? 0 : stated->is_root ? stated->entries : entries[r];
+    }
     return entries;
 }

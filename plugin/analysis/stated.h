@@ -21,7 +21,9 @@ typedef struct {
     const bool *inside; /* by block */
     Ints body;
     bool starts_in_body;
-    int test; /* the block of the last test that it was written with, or -1 */
+    bool is_within; /* it shares its head with a loop around it */
+    int test;       /* the block of the last test that it was written with, or -1 */
+    Fork condition; /* if it is tested at its top */
     double runs;
     const char *origin; /* the statement's FILE:LINE */
 } StatedLoop;
@@ -47,8 +49,8 @@ typedef struct {
 typedef struct {
     double entries; /* by a `root` line */
     bool is_root, never_runs;
-    StatedValue *parameters; /* by position, or NULL */
-    bool *avoided;           /* by block, or NULL: it leads to a function that never runs */
+    VECTOR(StatedValue) parameters; /* by position; all of them, or none */
+    bool *avoided;                  /* by block, or NULL: it leads to a function that never runs */
     VECTOR(StatedBranch) branches;
     VECTOR(StatedLoop) loops;
     VECTOR(StatedTarget) targets;
@@ -57,6 +59,11 @@ typedef struct {
 typedef struct {
     StatedRoutine *routines;
     StatedValue *locations; /* by MemoryLocation, or NULL */
-    bool has_roots;
-    Strings paths; /* of the files */
+    bool has_roots, has_never;
 } Stated;
+
+static inline StatedValue stated_parameter(const StatedRoutine *routine, int position)
+{
+    return position >= 0 && position < routine->parameters.count ? routine->parameters.at[position]
+                                                                 : (StatedValue){STATED_NOTHING, 0};
+}

@@ -169,6 +169,64 @@ static void add_call(Finder *finder, int r, const Node *call, References stores)
     }
 }
 
+bool call_is_stated(const FunctionAnalysis *analysis, int call)
+{
+    for (int i = 0; i < analysis->stated->targets.count; i++)
+        if (analysis->stated->targets.at[i].call == call)
+            return true;
+    return false;
+}
+
+static void add_stated(Arena *arena, const FunctionAnalysis *analysis, int call, CallTargets *found)
+{
+    StatedTarget *first = analysis->stated->targets.at;
+    double total = 0;
+    for (int i = 0; i < analysis->stated->targets.count; i++)
+        total += first[i].call == call ? first[i].weight : 0;
+    for (int i = 0; i < analysis->stated->targets.count; i++)
+        if (first[i].call == call)
+            PUSH(arena, found->fans,
+                 (Fan){routine_number(analysis),
+                       call,
+                       first[i].weight / total,
+                       {&first[i].routine, 1, 1},
+                       {0}});
+}
+
+/* The same list without the functions that never run. Shared lists stay shared. */
+static Ints running(Finder *finder, Ints routines)
+{
+    const StatedRoutine *stated = finder->analysis->stated.routines;
+    int *known = map_slot(finder->arena, &finder->typed, NULL, (intptr_t)routines.at);
+    if (*known < 0) {
+        Ints kept = {0};
+        for (int i = 0; i < routines.count; i++)
+            if (!stated[routines.at[i]].never_runs)
+                PUSH(finder->arena, kept, routines.at[i]);
+        *known = finder->lists.count;
+        PUSH(finder->arena, finder->lists, kept);
+    }
+    return finder->lists.at[*known];
+}
+
+/* An indirect call goes to its other targets. A direct one keeps its arc, with no calls. */
+static void drop_never_run(Finder *finder)
+{
+    const Stated *stated = &finder->analysis->stated;
+    for (int f = 0; stated->has_never && f < finder->found.fans.count; f++) {
+        Fan *fan = &finder->found.fans.at[f];
+        Ints traced = fan->traced.count ? running(finder, fan->traced) : fan->traced;
+        Ints of_type = fan->of_type.count ? running(finder, fan->of_type) : fan->of_type;
+        if (traced.count + of_type.count)
+            *fan = (Fan){fan->caller, fan->call, fan->times, traced, of_type};
+        else
+            fan->times = 0;
+    }
+    for (int r = 0; r < finder->program->routines.count; r++)
+        if (stated->routines[r].never_runs || stated->has_roots)
+            finder->found.entries[r] = 0;
+}
+
 static void add_calls(Finder *finder, int r)
 {
     const Function *fn = finder->program->routines.at[r].fn;
@@ -176,8 +234,12 @@ static void add_calls(Finder *finder, int r)
     for (const Node *node = fn->nodes; node < fn->nodes + fn->node_count; node++)
         if (node->op == OP_STORE && node_operand(fn, node, 0)->type == TY_CODE)
             PUSH(finder->arena, stores, (Reference){r, node});
-    for (int c = 0; c < fn->call_count; c++)
-        add_call(finder, r, &fn->nodes[fn->calls[c]], stores);
+    for (int c = 0; c < fn->call_count; c++) {
+        if (call_is_stated(&finder->analysis->functions[r], c))
+            add_stated(finder->arena, &finder->analysis->functions[r], c, &finder->found);
+        else
+            add_call(finder, r, &fn->nodes[fn->calls[c]], stores);
+    }
 }
 
 /* By routine, whether a pointer is seen to lead to it. A library that is given a structure is taken
@@ -310,6 +372,20 @@ static void add_library_entries(Finder *finder, bool *reached)
     }
 }
 
+/* What may have set up pointers: the roots, and what an assumptions file leaves out or adds. */
+static const double *live_entries(Arena *arena, const ProgramAnalysis *analysis,
+                                  const double *entries)
+{
+    double *live = arena_copy(arena, entries, analysis->program->routines.count, sizeof(double));
+    for (int r = 0; r < analysis->program->routines.count; r++) {
+        const FunctionAnalysis *function = &analysis->functions[r];
+        live[r] += analysis->stated.has_roots && (function->fn->flags & FN_CONSTRUCTOR);
+        for (int i = 0; i < function->stated->targets.count; i++)
+            live[function->stated->targets.at[i].routine] = 1;
+    }
+    return live;
+}
+
 CallTargets targets_find(Arena *arena, const ProgramAnalysis *analysis, const double *entries)
 {
     const Program *program = analysis->program;
@@ -320,7 +396,8 @@ CallTargets targets_find(Arena *arena, const ProgramAnalysis *analysis, const do
         .program = program,
         .flow = &analysis->flow,
         /* Code that we do not see ran before any other root, and may have set up anything. */
-        .reachability = reachability_find(arena, &analysis->flow, is_whole_run ? entries : NULL),
+        .reachability = reachability_find(
+            arena, &analysis->flow, is_whole_run ? live_entries(arena, analysis, entries) : NULL),
         .found.entries = NEW(arena, double, program->routines.count),
     };
     finder.tracer = tracer_make(arena, finder.flow, finder.reachability);
@@ -330,17 +407,27 @@ CallTargets targets_find(Arena *arena, const ProgramAnalysis *analysis, const do
     settle_lost(&finder, reached);
     if (is_whole_run)
         add_library_entries(&finder, reached);
+    drop_never_run(&finder);
     return finder.found;
 }
 
-CallTargets targets_direct(Arena *arena, const Program *program)
+CallTargets targets_direct(Arena *arena, const ProgramAnalysis *analysis)
 {
+    const Program *program = analysis->program;
     CallTargets targets = {.entries = NEW(arena, double, program->routines.count)};
     for (int r = 0; r < program->routines.count; r++) {
         const Routine *routine = &program->routines.at[r];
-        for (int c = 0; c < routine->fn->call_count; c++)
-            if (routine->callees[c] >= 0)
-                PUSH(arena, targets.fans, (Fan){r, c, 1, {&routine->callees[c], 1, 1}, {0}});
+        for (int c = 0; c < routine->fn->call_count; c++) {
+            int *callee = &routine->callees[c];
+            if (*callee >= 0)
+                PUSH(arena, targets.fans,
+                     (Fan){r,
+                           c,
+                           !analysis->functions[*callee].stated->never_runs,
+                           {callee, 1, 1},
+                           {0}});
+            add_stated(arena, &analysis->functions[r], c, &targets);
+        }
     }
     return targets;
 }

@@ -12,12 +12,16 @@ typedef struct {
     Ints of_type; /* where the trail was lost */
 } Fan;
 
+/* Whether an assumptions file says where a call goes, so that its arcs' shares are no guesses. */
+bool call_is_stated(const FunctionAnalysis *analysis, int call);
+
 typedef struct {
     VECTOR(Fan) fans; /* sorted by caller, then call */
     double *entries;  /* by routine: the calls that a library makes of it, from no site of ours */
 } CallTargets;
 
-CallTargets targets_direct(Arena *arena, const Program *program);
+/* Direct calls, and those whose targets are stated. */
+CallTargets targets_direct(Arena *arena, const ProgramAnalysis *analysis);
 
 /* The same, with indirect and virtual calls, and the calls that libraries make back. `entries` is
  * by routine, or NULL for no roots. */

@@ -26,8 +26,12 @@ static Verdict trips_verdict(const Setting *setting, int block)
         (stays.evidence == INPUT_SUPPOSED && !setting->binding && tests->at[block].unwrapped);
     if (!stays.evidence || (is_weak && stays.mean < LEAST_TYPICAL_STAYS))
         return (Verdict){0};
-    return (Verdict){stays.mean, staying_edge(tests->evolution->cfg, block), VERDICT_TRIPS,
-                     stays.evidence == INPUT_PROVED, stays.varies};
+    return (Verdict){stays.mean,
+                     staying_edge(tests->evolution->cfg, block),
+                     VERDICT_TRIPS,
+                     stays.evidence >= INPUT_STATED,
+                     stays.evidence == INPUT_STATED,
+                     stays.varies};
 }
 
 static Verdict outcome_verdict(const Setting *setting, int block)
@@ -39,11 +43,16 @@ static Verdict outcome_verdict(const Setting *setting, int block)
     if (!outcome.evidence)
         return (Verdict){0};
     if (outcome.mean > 0 && outcome.mean < 1)
-        return (Verdict){outcome.mean, block_edge(fn, block, KIND_TRUE), VERDICT_SHARE, false,
-                         true};
+        return (Verdict){outcome.mean, block_edge(fn, block, KIND_TRUE), VERDICT_SHARE,
+                         .varies = true};
     int edge = test ? switch_edge(fn, test, value)
                     : block_edge(fn, block, outcome.mean > 0 ? KIND_TRUE : KIND_FALSE);
-    return (Verdict){1, edge, VERDICT_CONSTANT, outcome.evidence == INPUT_PROVED, false};
+    return (Verdict){1,
+                     edge,
+                     VERDICT_CONSTANT,
+                     outcome.evidence >= INPUT_STATED,
+                     outcome.evidence == INPUT_STATED,
+                     false};
 }
 
 /* Of the tests that count a loop's passes, only the first to fail ever does. */
@@ -54,10 +63,17 @@ static double keep_least(const Tests *tests, int loop, Verdict *verdicts)
         if (verdicts[b].kind == VERDICT_TRIPS &&
             (least < 0 || verdicts[b].value < verdicts[least].value))
             least = b;
-    for (int b = tests->first_exit[loop]; b >= 0; b = tests->at[b].next_exit)
-        if (verdicts[b].kind == VERDICT_TRIPS && b != least)
-            verdicts[b] = (Verdict){1, verdicts[b].edge, VERDICT_CONSTANT,
-                                    verdicts[b].is_proved && verdicts[least].is_proved, false};
+    for (int b = tests->first_exit[loop]; b >= 0; b = tests->at[b].next_exit) {
+        if (verdicts[b].kind != VERDICT_TRIPS || b == least)
+            continue;
+        bool is_proved = verdicts[b].is_proved && verdicts[least].is_proved;
+        verdicts[b] = (Verdict){1,
+                                verdicts[b].edge,
+                                VERDICT_CONSTANT,
+                                is_proved,
+                                is_proved && (verdicts[b].is_stated || verdicts[least].is_stated),
+                                false};
+    }
     return least < 0 ? 0 : verdicts[least].value + 1;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int edge;
     uint8_t kind;
     bool is_proved; /* it holds for every input, or for all that the binding allows */
+    bool is_stated; /* that proof starts from a stated value */
     bool varies;    /* `value` is a mean over the passes of outer loops */
 } Verdict;
 

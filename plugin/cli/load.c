@@ -3,6 +3,7 @@
 #include "analysis/roots.h"
 #include "base/text.h"
 #include "cli/traces.h"
+#include "format/assumptions.h"
 #include "format/counts.h"
 #include "format/inputs.h"
 #include "format/model.h"
@@ -52,12 +53,19 @@ static bool require_function(const Program *program, const char *pattern, Error 
     return false;
 }
 
-Status load_units(Arena *arena, Units units, Strings patterns, const ProgramAnalysis **analysis,
-                  Error *error)
+bool argument_assumptions(Arena *arena, const Arguments *arguments, Assumptions *assumptions,
+                          Error *error)
+{
+    return assumptions_read(arena, argument_list(arena, arguments, "assume"), assumptions, error);
+}
+
+Status load_units(Arena *arena, Units units, Strings patterns, Assumptions assumptions,
+                  bool *matched, const ProgramAnalysis **analysis, Error *error)
 {
     Program *program = NEW(arena, Program, 1);
     *program = program_link(arena, units);
-    *analysis = program_analyze(arena, program);
+    if (!(*analysis = program_assume(arena, program, assumptions, matched, error)))
+        return STATUS_BAD_INPUT;
     for (int i = 0; i < patterns.count; i++)
         if (!require_function(program, patterns.at[i], error))
             return STATUS_BAD_INPUT;
@@ -72,22 +80,24 @@ bool argument_snapshot(const Arguments *arguments, Snapshot *at, Error *error)
     return understood;
 }
 
-Status load_program(Arena *arena, Strings inputs, Strings patterns,
+Status load_program(Arena *arena, const Arguments *arguments, Strings inputs, Strings patterns,
                     const ProgramAnalysis **analysis, Error *error)
 {
-    return load_program_at(arena, inputs, AT_SSA, patterns, analysis, error);
+    return load_program_at(arena, arguments, inputs, AT_SSA, patterns, analysis, error);
 }
 
-Status load_program_at(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
-                       const ProgramAnalysis **analysis, Error *error)
+Status load_program_at(Arena *arena, const Arguments *arguments, Strings inputs, Snapshot at,
+                       Strings patterns, const ProgramAnalysis **analysis, Error *error)
 {
     if (!inputs.count)
         return USAGE(error, "no input; name the directory that was built with the plugin");
     Units units;
-    if (!inputs_read_units(arena, inputs, &units, error) ||
+    Assumptions assumptions;
+    if (!argument_assumptions(arena, arguments, &assumptions, error) ||
+        !inputs_read_units(arena, inputs, &units, error) ||
         !units_at(arena, units, at, &units, error))
         return STATUS_BAD_INPUT;
-    return load_units(arena, units, patterns, analysis, error);
+    return load_units(arena, units, patterns, assumptions, NULL, analysis, error);
 }
 
 static bool require_gcc_guess(const Program *program, Error *error)
@@ -111,7 +121,7 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
         if (estimator->kind == ESTIMATOR_GCC && !require_gcc_guess(analysis->program, error))
             return STATUS_BAD_INPUT;
         const double *entries =
-            roots_choose(arena, analysis->program, argument_list(arena, arguments, "root"), error);
+            roots_choose(arena, analysis, argument_list(arena, arguments, "root"), error);
         if (!entries)
             return STATUS_BAD_INPUT;
         *program = estimate_program(arena, analysis, entries, estimator);
@@ -132,7 +142,7 @@ Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, St
     const ProgramAnalysis *analysis;
     Status status = load_estimator(arena, arguments, false, &estimator, error);
     if (status == STATUS_OK)
-        status = load_program(arena, inputs, patterns, &analysis, error);
+        status = load_program(arena, arguments, inputs, patterns, &analysis, error);
     if (status == STATUS_OK)
         *program = estimate_routines(arena, analysis, &estimator);
     return status;
@@ -150,7 +160,7 @@ static Status load_operands(Arena *arena, const Arguments *arguments, bool count
         return USAGE(error, COUNTS_ARE_EARLY);
     Status status = load_estimator(arena, arguments, counts_decide, &estimator, error);
     if (status == STATUS_OK)
-        status = load_program_at(arena, arguments->operands, at,
+        status = load_program_at(arena, arguments, arguments->operands, at,
                                  argument_list(arena, arguments, "function"), &analysis, error);
     return status == STATUS_OK
                ? load_profile(arena, arguments, &estimator, analysis, program, error)
@@ -171,7 +181,7 @@ Status load_for_function(Arena *arena, const Arguments *arguments, const char *c
     const ProgramAnalysis *analysis;
     Status status = load_estimator(arena, arguments, true, estimator, error);
     if (status == STATUS_OK)
-        status = load_program(arena, (Strings){operands.at + 1, operands.count - 1, 0},
+        status = load_program(arena, arguments, (Strings){operands.at + 1, operands.count - 1, 0},
                               (Strings){operands.at, 1, 0}, &analysis, error);
     return status == STATUS_OK ? load_profile(arena, arguments, estimator, analysis, program, error)
                                : status;

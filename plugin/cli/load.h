@@ -1,6 +1,7 @@
 /* From the inputs and options of a command line to a program with a profile. */
 #pragma once
 
+#include "analysis/assume.h"
 #include "cli/command.h"
 #include "cost/costing.h"
 #include "estimate/estimate.h"
@@ -11,13 +12,14 @@
 #define OPTION_GUESSER {"estimator", "NAME", "learned (the default), heuristic, uniform or wu-larus"}
 #define OPTION_COUNTS {"counts", "PATH", "a counts file or a directory of them; several are summed"}
 #define OPTION_ROOT {"root", "[UNIT:]FUNCTION", "where a run starts (default: main, or every exported function)"}
+#define OPTION_ASSUME {"assume", "FILE", "what you know of a run: its roots, loops, branches and values"}
 #define OPTION_MODEL {"model", "FILE", "a model of your own for the learned estimator"}
 #define OPTION_AT {"at", "STAGE", "take the code at this stage: ssa (the default) or optimized"}
 #define OPTION_COST {"cost", "KIND", "machine (the default, where units hold it), instructions or cycles"}
 #define OPTION_MACHINE {"machine", "FILE", "estimate cycles for this; see 'staticprof machine'"}
 // clang-format on
 #define COST_OPTIONS OPTION_COST, OPTION_MACHINE
-#define PROFILE_OPTIONS OPTION_ESTIMATOR, OPTION_COUNTS, OPTION_ROOT, OPTION_MODEL
+#define PROFILE_OPTIONS OPTION_ESTIMATOR, OPTION_COUNTS, OPTION_ROOT, OPTION_ASSUME, OPTION_MODEL
 
 #define COUNTS_ARE_EARLY                                                                           \
     "counts describe the code before optimisation; with --at optimized they only label npz and tu"
@@ -31,18 +33,23 @@
 Status load_estimator(Arena *arena, const Arguments *arguments, bool counts_decide,
                       Estimator *estimator, Error *error);
 
-/* Reads, links and analyses the inputs. Fails if one of `patterns` matches no function. */
-Status load_program(Arena *arena, Strings inputs, Strings patterns,
+/* Reads --assume. */
+bool argument_assumptions(Arena *arena, const Arguments *arguments, Assumptions *assumptions,
+                          Error *error);
+
+/* Reads, links and analyses the inputs, under --assume. Fails if one of `patterns` matches no
+ * function. */
+Status load_program(Arena *arena, const Arguments *arguments, Strings inputs, Strings patterns,
                     const ProgramAnalysis **analysis, Error *error);
 
 /* The same, at a snapshot. Failure to read --at is bad usage. */
 bool argument_snapshot(const Arguments *arguments, Snapshot *at, Error *error);
-Status load_program_at(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
-                       const ProgramAnalysis **analysis, Error *error);
+Status load_program_at(Arena *arena, const Arguments *arguments, Strings inputs, Snapshot at,
+                       Strings patterns, const ProgramAnalysis **analysis, Error *error);
 
-/* The same, for units that are already read. */
-Status load_units(Arena *arena, Units units, Strings patterns, const ProgramAnalysis **analysis,
-                  Error *error);
+/* The same, for units that are already read. `matched` is as program_assume takes it. */
+Status load_units(Arena *arena, Units units, Strings patterns, Assumptions assumptions,
+                  bool *matched, const ProgramAnalysis **analysis, Error *error);
 
 /* Makes a profile, from --root or --counts, and prints its warnings. */
 Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *estimator,

@@ -17,7 +17,9 @@ typedef struct {
     Snapshot at;
     Estimator estimator;
     RunIndex runs;
-    bool fatal; /* the failure is not the input's */
+    Assumptions assumptions;
+    bool *fitted; /* by assumption, where there are many programs; or else NULL */
+    bool fatal;   /* the failure is not the input's */
     int taken, skipped;
     int discarded;
     Strings first_discarded;
@@ -100,7 +102,8 @@ static bool load_machine_labels(Arena *arena, Walk *walk, Units units, Scope *sc
         if (before.estimator.kind == ESTIMATOR_GCC)
             before.estimator.kind = ESTIMATOR_LEARNED;
         const ProgramAnalysis *analysis;
-        if (load_units(arena, units, (Strings){0}, &analysis, error) != STATUS_OK ||
+        if (load_units(arena, units, (Strings){0}, walk->assumptions, walk->fitted, &analysis,
+                       error) != STATUS_OK ||
             !load_profiles(arena, &before, analysis, &early, error))
             return false;
     }
@@ -161,8 +164,8 @@ static bool visit_program(Arena *arena, Walk *walk, Units units, const char *inp
     Scope scope = {.per = request->per, .input = input};
     Units taken;
     if (!units_at(arena, units, walk->at, &taken, error) ||
-        load_units(arena, taken, scope.per == PER_UNIT ? (Strings){0} : walk->patterns, &analysis,
-                   error) != STATUS_OK ||
+        load_units(arena, taken, scope.per == PER_UNIT ? (Strings){0} : walk->patterns,
+                   walk->assumptions, walk->fitted, &analysis, error) != STATUS_OK ||
         !load_profiles(arena, walk, analysis, &scope, error) ||
         (request->profile == PROFILE_LABELLED &&
          !load_machine_labels(arena, walk, units, &scope, error)))
@@ -263,6 +266,11 @@ static bool visit_inputs(Walk *walk, Strings inputs, Error *error)
 
 static bool check_outcome(const Walk *walk, Error *error)
 {
+    for (int i = 0; walk->fitted && walk->taken && i < walk->assumptions.count; i++)
+        if (!walk->fitted[i] && walk->request->shard.count <= 1)
+            return REFUSE(error, &walk->assumptions.at[i], "%s",
+                          "this fits none of the inputs; 'staticprof report' on one of them offers "
+                          "the nearest name");
     if (walk->request->shard.count > 1)
         return true;
     if (walk->skipped && !walk->taken)
@@ -292,6 +300,10 @@ Status scopes_visit(const Arguments *arguments, Strings inputs, const ScopeReque
                                 &walk.estimator, error);
     if (status == STATUS_OK && walk.at == AT_OPTIMIZED && walk.estimator.kind == ESTIMATOR_MEASURED)
         status = USAGE(error, COUNTS_ARE_EARLY);
+    if (status == STATUS_OK)
+        status = status_of(argument_assumptions(&walk.arena, arguments, &walk.assumptions, error));
+    if (request->per != PER_FUNCTION)
+        walk.fitted = NEW(&walk.arena, bool, walk.assumptions.count);
     Strings counts = argument_list(&walk.arena, arguments, "counts");
     walk.has_counts = counts.count && (request->profile == PROFILE_LABELLED ||
                                        walk.estimator.kind == ESTIMATOR_MEASURED);

@@ -61,12 +61,19 @@ Polynomial library_call_growth(const Sizer *sizer, const ProgramProfile *program
 {
     const LibraryCost *cost =
         &library_find(&sizer->analysis->whole->library, call_symbol(sizer->fn, call))->cost;
-    Polynomial units = library_units(sizer, cost, call);
-    if (units.count)
-        return polynomial_add(sizer->arena, polynomial_constant(sizer->arena, cost->fixed),
-                              cost->each, polynomial_flag(sizer->arena, units, FACTOR_CALLED));
-    LibraryPrice price = library_call_price(program, &program->routines.at[sizer->routine], call);
-    return polynomial_constant(sizer->arena, price.instructions);
+    Arena *arena = sizer->arena;
+    Polynomial sum = {0};
+    for (; cost; cost = cost->next) {
+        Polynomial units = library_units(sizer, cost, call);
+        double size =
+            units.count
+                ? 0
+                : library_call_size(program, &program->routines.at[sizer->routine], call, cost);
+        double fixed = units.count ? cost->fixed : library_price(cost, size).instructions;
+        sum = polynomial_add(arena, sum, 1, polynomial_constant(arena, fixed));
+        sum = polynomial_add(arena, sum, cost->each, polynomial_flag(arena, units, FACTOR_CALLED));
+    }
+    return sum;
 }
 
 /* The type of a parameter, counted from 0. */

@@ -43,6 +43,7 @@ static double argument_size(const ProgramProfile *program, const RoutineProfile 
         return (double)value->number;
     const FunctionAnalysis *analysis =
         &program->analysis->functions[routine - program->routines.at];
+    which += 2 * cost->term;
     const Expression *size = call_size(analysis->evolution, call, which);
     if (!size)
         return -1;
@@ -81,11 +82,20 @@ bool calls_library(const ProgramProfile *program, const RoutineProfile *routine,
                       : program->routines.at[callee].fn->linkage == LINK_EXTERNAL;
 }
 
+static void add_price(LibraryPrice *sum, LibraryPrice term)
+{
+    sum->instructions += term.instructions;
+    sum->ground = term.ground > sum->ground ? term.ground : sum->ground;
+}
+
 LibraryPrice library_call_price(const ProgramProfile *program, const RoutineProfile *routine,
                                 const Node *call)
 {
     const LibraryCost *cost = cost_of(program, call_symbol(routine->fn, call));
-    return library_price(cost, library_call_size(program, routine, call, cost));
+    LibraryPrice sum = {0};
+    for (; cost; cost = cost->next)
+        add_price(&sum, library_price(cost, library_call_size(program, routine, call, cost)));
+    return sum;
 }
 
 double statement_bytes(const Function *fn, const Node *statement)
@@ -114,6 +124,8 @@ static double source_size(const ProgramProfile *program, const LibraryCost *cost
 {
     if (source->op == OP_CALL && calls_library(program, routine, source)) {
         const LibraryCost *written = cost_of(program, call_symbol(routine->fn, source));
+        for (int i = 0; i < cost->term && written->next; i++)
+            written = written->next;
         bool is_alike = (written->size == SIZE_FORMATTED) == (cost->size == SIZE_FORMATTED);
         return is_alike ? library_call_size(program, routine, source, written) : -1;
     }
@@ -124,9 +136,12 @@ static double source_size(const ProgramProfile *program, const LibraryCost *cost
 LibraryPrice machine_call_price(const ProgramProfile *program, const MachineCall *call,
                                 const RoutineProfile *routine, const Node *source, double passes)
 {
-    const LibraryCost *cost = cost_of(program, call->symbol);
-    double size = recorded_size(call, cost);
-    if (size < 0 && source && cost->argument)
-        size = source_size(program, cost, routine, source, passes);
-    return library_price(cost, size);
+    LibraryPrice sum = {0};
+    for (const LibraryCost *cost = cost_of(program, call->symbol); cost; cost = cost->next) {
+        double size = recorded_size(call, cost);
+        if (size < 0 && source && cost->argument)
+            size = source_size(program, cost, routine, source, passes);
+        add_price(&sum, library_price(cost, size));
+    }
+    return sum;
 }

@@ -116,7 +116,9 @@ static double *weigh_edges(Arena *arena, const FunctionAnalysis *analysis,
             bool ends_loop = analysis->controls[b] && edge_exits_loop(&analysis->cfg, e);
             if (!edge_is_ordinary(fn, e) || (has_sound_way && fails(analysis, to) && !ends_loop))
                 continue;
-            if (probability[e] > IMPOSSIBLE || ends_loop)
+            bool ends_stated = probability[e] > 0 && edge_exits_loop(&analysis->cfg, e) &&
+                               stated_loop(analysis, analysis->cfg.loops.of[b]);
+            if (probability[e] > IMPOSSIBLE || ends_loop || ends_stated)
                 weight[e] = fmax(probability[e], LEAST_SHARE);
             if (block_ways(fn, b) > 1 && !analysis->controls[b])
                 mark_report(analysis, e, reports);

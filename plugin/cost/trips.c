@@ -367,7 +367,8 @@ Polynomial *trips_find(const Sizer *sizer)
     for (int l = 0; l < cfg->loops.count; l++) {
         walks[l].sizer = sizer;
         walks[l].loop = l;
-        trips[l] = walk_trips(&walks[l]);
+        const StatedLoop *stated = stated_loop(sizer->analysis, l);
+        trips[l] = stated ? polynomial_constant(sizer->arena, stated->runs) : walk_trips(&walks[l]);
     }
     arena_free(&scratch);
     return trips;

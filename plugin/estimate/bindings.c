@@ -82,6 +82,8 @@ static Instances heaviest(Arena *arena, const Walk *walk, int r)
     }
     if (unbound > 0)
         PUSH(arena, kept, (Instance){.routine = r, .calls = unbound});
+    for (int i = 0; i < kept.count; i++)
+        instance_assume(&walk->binder, &kept.at[i]);
     return kept;
 }
 
@@ -95,6 +97,7 @@ static void add_scaled(double *sums, const double *values, int count, double sha
 typedef struct {
     Profile profile;
     bool *is_reached; /* by edge: an instance can reach its source, and has set its probability */
+    const uint8_t *unbound; /* by edge: its evidence if callers pass nothing */
 } Mean;
 
 static void add_to_mean(Mean *mean, const Function *fn, const Profile *part, const bool *possible,
@@ -113,8 +116,9 @@ static void add_to_mean(Mean *mean, const Function *fn, const Profile *part, con
         Evidence evidence = part->evidence[e];
         if (mean->is_reached[e] && share <= UNSEEN && evidence < EVIDENCE_SUPPOSED)
             evidence = EVIDENCE_SUPPOSED;
-        if (mean->is_reached[e] && evidence == EVIDENCE_PROVED &&
-            part->probability[e] != sum->probability[e])
+        bool is_by_values = evidence == EVIDENCE_PROVED ||
+                            (evidence == EVIDENCE_STATED && mean->unbound[e] != EVIDENCE_STATED);
+        if (mean->is_reached[e] && is_by_values && part->probability[e] != sum->probability[e])
             evidence = EVIDENCE_SUPPOSED;
         if (!mean->is_reached[e] || evidence < sum->evidence[e])
             sum->evidence[e] = evidence;
@@ -137,7 +141,8 @@ static void settle(Arena *scratch, Walk *walk, int r, Instances instances, int f
     }
     Mean mean = {0};
     if (is_bound) {
-        mean = (Mean){profile_make(walk->arena, fn), NEW(scratch, bool, fn->cfg.edge_count)};
+        mean = (Mean){profile_make(walk->arena, fn), NEW(scratch, bool, fn->cfg.edge_count),
+                      unbound.evidence};
         mean.profile.probability = COPY(walk->arena, unbound.probability, fn->cfg.edge_count);
         mean.profile.evidence = COPY(walk->arena, unbound.evidence, fn->cfg.edge_count);
         mean.profile.fact = unbound.fact;

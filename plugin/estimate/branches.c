@@ -1,5 +1,7 @@
 #include "estimate/branches.h"
 
+#include "estimate/fitting.h"
+
 #include <math.h>
 
 void weigh_as_given(const void *weights, const FunctionAnalysis *analysis, int block,
@@ -17,8 +19,7 @@ BranchProbabilities branches_decide(Arena *arena, const FunctionAnalysis *analys
     BranchProbabilities branches = probabilities_start(arena, analysis->fn);
     double *weight = NEW(arena, double, cfg->edge_count), *probability = branches.probability;
     for (int b = 0; b < cfg->node_count; b++) {
-        if (facts.are_used)
-            facts_apply(analysis, b, facts, &branches);
+        facts_apply(analysis, b, facts, &branches);
         double left = 1, total = 0;
         int open = 0;
         FOR_OUT (e, cfg, b) {
@@ -33,5 +34,6 @@ BranchProbabilities branches_decide(Arena *arena, const FunctionAnalysis *analys
             if (probability[e] == OPEN)
                 probability[e] = fmax(left, 0) * (total > 0 ? weight[e] / total : 1.0 / open);
     }
+    stated_fit(analysis, &branches);
     return branches;
 }

@@ -140,7 +140,7 @@ ProgramProfile estimate_program(Arena *arena, const ProgramAnalysis *analysis,
     ProgramProfile program = estimate_routines(arena, analysis, estimator);
     /* The paper knows only direct calls. */
     CallTargets targets = estimator->kind == ESTIMATOR_WU_LARUS
-                              ? targets_direct(arena, analysis->program)
+                              ? targets_direct(arena, analysis)
                               : targets_find(arena, analysis, entries);
     for (int r = 0; r < program.routines.count; r++)
         program.routines.at[r].entries = entries[r] > 0 ? entries[r] : targets.entries[r];

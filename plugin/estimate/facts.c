@@ -116,7 +116,9 @@ static void decide_by_values(Decision *decision, double doubt)
     const FunctionAnalysis *analysis = decision->analysis;
     const Function *fn = analysis->fn;
     const Verdict *verdict = &analysis->verdicts.at[decision->block];
-    Fact fact = verdict->is_proved ? FACT_TRIP_COUNT : FACT_SUPPOSED_TRIPS;
+    Fact fact = verdict->is_stated   ? FACT_STATED_VALUE
+                : verdict->is_proved ? FACT_TRIP_COUNT
+                                     : FACT_SUPPOSED_TRIPS;
     if (verdict->kind == VERDICT_SHARE)
         decide(decision, verdict->edge, verdict->value, FACT_SHARE);
     if (verdict->kind == VERDICT_TRIPS)
@@ -131,7 +133,9 @@ static void decide_by_values(Decision *decision, double doubt)
     FOR_OUT (e, &fn->cfg, decision->block)
         if (e != verdict->edge && !waits)
             decide(decision, e, verdict->is_proved ? 0 : doubt / passes_left_by(analysis, e),
-                   verdict->is_proved ? FACT_CONSTANT : FACT_SUPPOSED_CONSTANT);
+                   verdict->is_stated   ? FACT_STATED_VALUE
+                   : verdict->is_proved ? FACT_CONSTANT
+                                        : FACT_SUPPOSED_CONSTANT);
 }
 
 static void decide_rare(Decision *decision, Expectation expectation)
@@ -184,6 +188,16 @@ void facts_apply(const FunctionAnalysis *analysis, int block, Facts facts,
         decision.open += is_open(&decision, e);
     if (decision.open < 2)
         return;
+
+    const bool *avoided = analysis->stated->avoided;
+    FOR_OUT (e, &fn->cfg, block)
+        if (avoided && avoided[edge_target(fn, e)] && !avoided[block] && !analysis->controls[block])
+            decide(&decision, e, 0, FACT_STATED_NEVER);
+    if (!facts.are_used) {
+        if (analysis->verdicts.at[block].is_stated)
+            decide_by_values(&decision, facts.doubt);
+        return;
+    }
 
     if (analysis->noreturn[block] != NORETURN_UNREACHABLE)
         FOR_OUT (e, &fn->cfg, block)

@@ -25,7 +25,7 @@ typedef struct {
 
 /* Which facts to take. */
 typedef struct {
-    bool are_used;
+    bool are_used;    /* those of an assumptions file are in any case */
     bool only_proved; /* of those that follow from values */
     double doubt;     /* the probability of what is supposed not to happen */
 } Facts;

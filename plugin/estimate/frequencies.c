@@ -4,6 +4,7 @@
 #include "estimate/frequencies.h"
 
 #include "base/vector.h"
+#include "estimate/fitting.h"
 #include "graph/flow.h"
 
 #include <math.h>
@@ -23,9 +24,10 @@ static bool is_endless(const Equations *equations, const Graph *taken,
         return false;
     for (int i = components->first[c]; i < components->first[c + 1]; i++)
         FOR_OUT (e, &equations->fn->cfg, components->nodes[i])
-            if (components->of[edge_target(equations->fn, e)] != c &&
-                branches->probability[e] > 0 && branches->fact[e] != FACT_NEVER_RETURNS &&
-                branches->fact[e] != FACT_SUPPOSED_CONSTANT)
+            if (branches->fact[e] == FACT_STATED_END ||
+                (components->of[edge_target(equations->fn, e)] != c &&
+                 branches->probability[e] > 0 && branches->fact[e] != FACT_NEVER_RETURNS &&
+                 branches->fact[e] != FACT_SUPPOSED_CONSTANT))
                 return false;
     return true;
 }
@@ -87,7 +89,7 @@ static Flow solve_capped(Arena *arena, const Function *fn, const BranchProbabili
     };
     equations.source[0] = 1;
     for (int b = 0; b < cfg->node_count; b++)
-        equations.leak[b] = graph_out_degree(&taken, b) == 0;
+        equations.leak[b] = graph_out_degree(&taken, b) == 0 ? 1 : stated_leak(fn, branches, b);
 
     const double most = 1 - 1.0 / ENDLESS_PASSES;
     Ints heads = {0};

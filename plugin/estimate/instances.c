@@ -41,6 +41,20 @@ Profile instance_solve(Arena *arena, const Binder *binder, const Instance *insta
     return profile;
 }
 
+void instance_assume(const Binder *binder, Instance *instance)
+{
+    const Inputs *inputs = &binder->inputs.of[instance->routine];
+    const StatedRoutine *routine = binder->unbound->analysis->functions[instance->routine].stated;
+    for (int i = 0; i < inputs->count; i++) {
+        StatedValue stated = stated_parameter(routine, inputs->at[i]->number);
+        if (inputs->at[i]->kind == ATOM_PARAMETER && stated.kind == STATED_AT_ENTRY) {
+            instance->binding.kinds[i] = INPUT_STATED;
+            instance->binding.values[i] =
+                (Line){integer_wrap(inputs->at[i]->type, stated.value), 0};
+        }
+    }
+}
+
 Instance instance_called(const Binder *binder, const Instance *caller, int arc)
 {
     const Arc *share = &binder->shares.at[arc];

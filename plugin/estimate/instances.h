@@ -26,6 +26,9 @@ typedef VECTOR(Instance) Instances;
 /* `doubt` is the probability of what is supposed not to happen. */
 Profile instance_solve(Arena *arena, const Binder *binder, const Instance *instance, double doubt);
 
+/* Gives an instance that enters a recursion the stated values of its parameters. */
+void instance_assume(const Binder *binder, Instance *instance);
+
 /* The instance of its callee that one of a solved instance's arcs calls. */
 Instance instance_called(const Binder *binder, const Instance *caller, int arc);
 

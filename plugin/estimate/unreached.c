@@ -15,7 +15,9 @@ static void spread(Arena *arena, const ProgramProfile *program, const Graph *cal
         const bool *possible = NULL;
         FOR_OUT (a, calls, r) {
             const Arc *arc = &program->arcs.at[a];
-            if (reasons[arc->callee] || program->routines.at[arc->callee].invocations > 0)
+            if (reasons[arc->callee] ||
+                program->analysis->functions[arc->callee].stated->never_runs ||
+                program->routines.at[arc->callee].invocations > 0)
                 continue;
             possible =
                 possible ? possible : blocks_possible(&scratch, caller->fn, &caller->profile);
@@ -74,7 +76,8 @@ uint8_t *unreached_find(Arena *arena, const ProgramProfile *solved)
         bool escapes = reachability[r] == REACHED_ADDRESSED ||
                        is_called_by_copy(solved->analysis, &called, r) ||
                        (is_whole_run && stands_in_for_library(solved->analysis, r));
-        if (escapes && !reasons[r] && solved->routines.at[r].invocations == 0) {
+        if (escapes && !reasons[r] && !solved->analysis->functions[r].stated->never_runs &&
+            solved->routines.at[r].invocations == 0) {
             reasons[r] = UNREACHED_ESCAPED;
             PUSH(&scratch, addressed, r);
         }

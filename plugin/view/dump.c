@@ -112,9 +112,12 @@ static const char *operation_text(const Dumper *in, const Node *node)
                         operand_list(in, node, 0));
 }
 
-static const char *with_evidence(const Dumper *in, const char *text, bool is_supposed)
+static const char *with_evidence(const Dumper *in, const char *text, Premises premises)
 {
-    return arena_printf(in->arena, "%s (%s)", text, is_supposed ? "supposed" : "proved");
+    return arena_printf(in->arena, "%s (%s)", text,
+                        premises & PREMISE_SUPPOSED ? "supposed"
+                        : premises                  ? "stated"
+                                                    : "proved");
 }
 
 static const char *recurrence_text(const Dumper *in, const Atom *phi)
@@ -128,7 +131,7 @@ static const char *recurrence_text(const Dumper *in, const Atom *phi)
         arena_printf(in->arena, "from %s, %s %s%s", formula_numbered(in->arena, it->start),
                      it->step ? "by" : "then", formula_numbered(in->arena, course),
                      it->step && wrap && wrap->kind == ATOM_WRAP ? ", wrapping" : "");
-    return with_evidence(in, text, it->start->supposed || it->next->supposed);
+    return with_evidence(in, text, it->start->premises | it->next->premises);
 }
 
 /* What is known of a statement's result, or NULL if that says no more than the statement. */
@@ -146,7 +149,7 @@ static const char *note_of(const Dumper *in, const Node *node, const char *writt
     const char *text = formula_numbered(in->arena, value);
     return text_equal(text, written + (node->op == OP_IF ? strlen("if ") : 0))
                ? NULL
-               : with_evidence(in, text, value->supposed);
+               : with_evidence(in, text, value->premises);
 }
 
 static void write_line(const Dumper *in, const char *text, const char *note)
@@ -178,7 +181,8 @@ static void write_loop(const Dumper *in, int loop)
     const char *formula = formula_text(in->arena, loop_formula(&analysis->tests, loop)),
                *note = NULL;
     if (formula)
-        note = with_evidence(in, arena_printf(in->arena, "trip count %s", formula), true);
+        note =
+            with_evidence(in, arena_printf(in->arena, "trip count %s", formula), PREMISE_SUPPOSED);
     for (int b = analysis->tests.first_exit[loop]; b >= 0; b = analysis->tests.at[b].next_exit) {
         const Verdict *verdict = &analysis->verdicts.at[b];
         if (verdict->kind == VERDICT_TRIPS && !(verdict->varies && formula))
@@ -187,10 +191,17 @@ static void write_loop(const Dumper *in, int loop)
                 arena_printf(in->arena, "trip count %s%s", verdict->varies ? "about " : "",
                              format_count(in->arena,
                                           verdict->value + passes_beyond_stays(&analysis->cfg, b))),
-                !verdict->is_proved);
+                !verdict->is_proved  ? PREMISE_SUPPOSED
+                : verdict->is_stated ? PREMISE_STATED
+                                     : 0);
     }
     if (note && analysis->tests.exits[loop] > 1)
         note = arena_printf(in->arena, "%s, unless it is left early", note);
+    const StatedLoop *stated = stated_loop(analysis, loop);
+    if (stated)
+        note = with_evidence(
+            in, arena_printf(in->arena, "trip count %s", format_count(in->arena, stated->runs)),
+            PREMISE_STATED);
     write_line(
         in,
         arena_printf(in->arena, "  head of a loop at depth %d", analysis->cfg.loops.at[loop].depth),

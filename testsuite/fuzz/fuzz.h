@@ -79,7 +79,7 @@ static inline void show_views(const ProgramProfile *program)
 static inline void estimate_and_show(Arena *arena, const ProgramAnalysis *analysis,
                                      const Estimator *estimator)
 {
-    const double *entries = roots_choose(arena, analysis->program, (Strings){0}, &(Error){0});
+    const double *entries = roots_choose(arena, analysis, (Strings){0}, &(Error){0});
     if (!entries)
         return;
     ProgramProfile program = estimate_program(arena, analysis, entries, estimator);

@@ -46,7 +46,8 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         return USAGE(error, "compare scores estimates, so --estimator cannot be 'measured'");
 
     if (status == STATUS_OK)
-        status = load_program(arena, arguments->operands, comparison.functions, &analysis, error);
+        status = load_program(arena, arguments, arguments->operands, comparison.functions,
+                              &analysis, error);
     if (status == STATUS_OK)
         status = load_estimates(arena, arguments, analysis, studied, &comparison, error);
     if (status == STATUS_OK)

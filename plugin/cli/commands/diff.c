@@ -127,6 +127,7 @@ const Command diff_command = {
             {"format", "NAME", "text (the default), markdown, json or sarif"},
             {"top", "N", "show N changes each way, or all if 0 (default: 20, or all as JSON)"},
             OPTION_GUESSER,
+            OPTION_ASSUME,
             OPTION_MODEL,
             OPTION_JSON,
             OPTION_OUTPUT,

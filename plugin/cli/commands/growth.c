@@ -54,6 +54,7 @@ const Command growth_command = {
             {"ignore", "GLOB", "silence the findings that pass through these functions"},
             OPTION_FUNCTION,
             OPTION_GUESSER,
+            OPTION_ASSUME,
             OPTION_MODEL,
             OPTION_JSON,
             OPTION_OUTPUT,

@@ -24,7 +24,8 @@ Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, Strings pa
     Arena scratch = {0};
     ProgramProfile program;
     const ProgramAnalysis *analysis;
-    Status status = load_program_at(&scratch, inputs, at, patterns, &analysis, error);
+    Status status =
+        load_program_at(&scratch, &(Arguments){0}, inputs, at, patterns, &analysis, error);
     if (status == STATUS_OK)
         status = load_profile(&scratch, &(Arguments){0},
                               &(Estimator){.kind = ESTIMATOR_HEURISTIC, .only_proved = true},
