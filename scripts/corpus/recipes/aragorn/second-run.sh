@@ -1,0 +1,3 @@
+# Mitochondrial genes.
+"$PROGRAM" -mtmam -gcvert -c -seq -br "$SOURCE/debian/tests/testseq.fasta" |
+    grep -v ^Configuration | cksum
