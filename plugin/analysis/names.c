@@ -10,10 +10,18 @@
 
 #define MODULE "_MOD_" /* in the symbol of a Fortran module's member */
 
-bool path_ends_with(const char *path, const char *tail)
+static bool path_ends_with(const char *path, const char *tail)
 {
     size_t start = strlen(path) - strlen(tail);
     return text_ends(path, tail) && (start == 0 || *tail == '/' || path[start - 1] == '/');
+}
+
+bool path_names_file(Arena *arena, const char *name, const char *path)
+{
+    const char *tail = path_join(arena, "", name);
+    while (text_starts(tail, "../"))
+        tail += strlen("../");
+    return path_ends_with(path, tail) || path_ends_with(tail, path);
 }
 
 bool unit_matches(Arena *arena, const Unit *unit, const char *name)

@@ -45,7 +45,8 @@ const char *name_separator(const char *text);
 /* Whether the scopes of `text`, as in ns::Class::member, appear in order in a mangled symbol. */
 bool symbol_has_scopes(const char *symbol, const char *text);
 
-bool path_ends_with(const char *path, const char *tail);
+/* Whether a path is the one that a user names by its last steps. */
+bool path_names_file(Arena *arena, const char *name, const char *path);
 
 /* A unit is known by the end of the path of its source, of its object or of its unit file. */
 bool unit_matches(Arena *arena, const Unit *unit, const char *name);

@@ -86,13 +86,10 @@ static const Sites *sites_of(PlaceFinder *in, int r)
 /* Those of the file that the statement names by the end of its path. */
 static Uses uses_of(const PlaceFinder *in, Arena *arena, const char *file)
 {
-    const char *tail = path_join(arena, "", file);
-    while (text_starts(tail, "../"))
-        tail += strlen("../");
-    int number = map_find(&in->numbers, path_base(tail), 0);
+    int number = map_find(&in->numbers, path_base(file), 0);
     Uses found = {0}, all = number < 0 ? (Uses){0} : in->uses.at[number];
     for (const Use *use = all.at; use < all.at + all.count; use++)
-        if (path_ends_with(use->path, tail) || path_ends_with(tail, use->path))
+        if (path_names_file(arena, file, use->path))
             PUSH(arena, found, *use);
     return found;
 }

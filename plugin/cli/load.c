@@ -3,6 +3,8 @@
 #include "analysis/roots.h"
 #include "base/text.h"
 #include "cli/traces.h"
+#include "cost/moved.h"
+#include "estimate/fitting.h"
 #include "format/assumptions.h"
 #include "format/counts.h"
 #include "format/inputs.h"
@@ -125,6 +127,7 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
         if (!entries)
             return STATUS_BAD_INPUT;
         *program = estimate_program(arena, analysis, entries, estimator);
+        stated_check(arena, program);
     }
     for (int i = 0; i < program->warnings.count; i++)
         fprintf(stderr, "staticprof: warning: %s\n", printable(arena, program->warnings.at[i]));
@@ -146,6 +149,25 @@ Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, St
     if (status == STATUS_OK)
         *program = estimate_routines(arena, analysis, &estimator);
     return status;
+}
+
+Status load_older_guesses(Arena *arena, const Arguments *arguments, Units units,
+                          const Program *newer, ProgramProfile *program, Error *error)
+{
+    Estimator estimator;
+    Assumptions assumptions;
+    Status status = load_estimator(arena, arguments, false, &estimator, error);
+    if (status != STATUS_OK)
+        return status;
+    if (!argument_assumptions(arena, arguments, &assumptions, error))
+        return STATUS_BAD_INPUT;
+    Program *older = NEW(arena, Program, 1);
+    *older = program_link(arena, units);
+    assumptions = assumptions_move(arena, assumptions, newer, older);
+    bool *matched = NEW(arena, bool, assumptions.count + 1);
+    *program = estimate_routines(arena, program_assume(arena, older, assumptions, matched, error),
+                                 &estimator);
+    return STATUS_OK;
 }
 
 static Status load_operands(Arena *arena, const Arguments *arguments, bool counts_decide,

@@ -59,6 +59,10 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
 Status load_guesses(Arena *arena, const Arguments *arguments, Strings inputs, Strings patterns,
                     ProgramProfile *program, Error *error);
 
+/* The same, for an older build than `newer`, whose lines --assume names. */
+Status load_older_guesses(Arena *arena, const Arguments *arguments, Units units,
+                          const Program *newer, ProgramProfile *program, Error *error);
+
 /* The first three, for a command whose operands are its inputs. */
 Status load(Arena *arena, const Arguments *arguments, ProgramProfile *program, Error *error);
 

@@ -4,6 +4,7 @@
  * agree, as in iterative proportional fitting. */
 #include "estimate/fitting.h"
 
+#include "analysis/loop_sites.h"
 #include "graph/flow.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@
 #define MOST_ROUNDS 40  /* over the loops of one function */
 #define MOST_RETREATS 64
 #define MOST_LOG_SCALE 80
+#define NOTICED 1e-3 /* the least part by which a count is said to be off */
 #define FAILING 1e-6 /* the most that a failure may take of a stated loop's entries */
 
 static void set_fact(const Function *fn, BranchProbabilities *branches, int block, Fact fact)
@@ -350,5 +352,26 @@ void stated_fit(const FunctionAnalysis *analysis, BranchProbabilities *branches)
         for (int i = 0; i < stated->loops.count; i++)
             if (stated->loops.at[i].runs > 0)
                 is_settled &= fit_loop(analysis->fn, &stated->loops.at[i], branches);
+    }
+}
+
+void stated_check(Arena *arena, ProgramProfile *program)
+{
+    Map warned = {0};
+    for (int r = 0; r < program->routines.count; r++) {
+        const FunctionAnalysis *analysis = &program->analysis->functions[r];
+        for (int i = 0; i < analysis->stated->loops.count; i++) {
+            const StatedLoop *loop = &analysis->stated->loops.at[i];
+            double runs = loop_body_runs(analysis->fn, loop, program->routines.at[r].profile.edge);
+            if (runs == 0 || fabs(runs - loop->runs) <= NOTICED * loop->runs ||
+                map_find(&warned, loop->origin, 0) >= 0)
+                continue;
+            *map_slot(arena, &warned, loop->origin, 0) = 1;
+            PUSH(arena, program->warnings,
+                 arena_printf(arena,
+                              "%s: the loop runs %.4g times, not %g, since other statements decide "
+                              "when it is left; remove one of them",
+                              loop->origin, runs, loop->runs));
+        }
     }
 }

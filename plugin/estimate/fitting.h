@@ -11,6 +11,9 @@
 /* No edge may be OPEN. */
 void stated_fit(const FunctionAnalysis *analysis, BranchProbabilities *branches);
 
+/* Adds a warning for each stated loop that other statements keep from its count. */
+void stated_check(Arena *arena, ProgramProfile *program);
+
 /* The share of a block's runs that take no edge. A stated loop with no way out ends so, as if a
  * call had not returned: its edges with FACT_STATED_END fall short by that much. */
 double stated_leak(const Function *fn, const BranchProbabilities *branches, int block);

@@ -2,6 +2,7 @@
 #include "cli/load.h"
 #include "cost/matching.h"
 #include "format/baseline.h"
+#include "format/inputs.h"
 #include "view/difference.h"
 #include "view/table.h"
 
@@ -32,21 +33,23 @@ static bool read_thresholds(const Arguments *arguments, Thresholds *thresholds, 
            FAIL(error, "--fail-over takes a percentage from 0 up, such as 50, not '%s'", text);
 }
 
-static Status load_build(Arena *arena, const Arguments *arguments, int side,
-                         ProgramProfile *program, Error *error)
+static Status load_builds(Arena *arena, const Arguments *arguments, Ledger *before,
+                          ProgramProfile *after, Error *error)
 {
-    return load_guesses(arena, arguments, (Strings){arguments->operands.at + side, 1, 0},
-                        (Strings){0}, program, error);
-}
-
-static Status load_old(Arena *arena, const Arguments *arguments, Ledger *ledger, Error *error)
-{
-    if (baseline_is_at(arguments->operands.at[0]))
-        return status_of(baseline_read(arena, arguments->operands.at[0], ledger, error));
-    ProgramProfile program;
-    Status status = load_build(arena, arguments, 0, &program, error);
+    const char **paths = arguments->operands.at;
+    bool is_baseline = baseline_is_at(paths[0]);
+    Units units;
+    if (is_baseline ? !baseline_read(arena, paths[0], before, error)
+                    : !inputs_read_units(arena, (Strings){paths, 1, 0}, &units, error))
+        return STATUS_BAD_INPUT;
+    Status status =
+        load_guesses(arena, arguments, (Strings){paths + 1, 1, 0}, (Strings){0}, after, error);
+    if (status != STATUS_OK || is_baseline)
+        return status;
+    ProgramProfile old;
+    status = load_older_guesses(arena, arguments, units, after->code, &old, error);
     if (status == STATUS_OK)
-        *ledger = ledger_make(arena, &program, growth_find(arena, &program), ledger_spelling);
+        *before = ledger_make(arena, &old, growth_find(arena, &old), ledger_spelling);
     return status;
 }
 
@@ -95,9 +98,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
 
     Ledger before;
     ProgramProfile program;
-    Status status = load_old(arena, arguments, &before, error);
-    if (status == STATUS_OK)
-        status = load_build(arena, arguments, 1, &program, error);
+    Status status = load_builds(arena, arguments, &before, &program, error);
     if (status != STATUS_OK)
         return status;
     Differences differences = compare(arena, &before, &program, thresholds);

@@ -29,6 +29,7 @@ def load(
     function: Optional[str] = None,
     model: Optional[OnePath] = None,
     root: Optional[str] = None,
+    assume: Paths = (),
     level: Optional[str] = None,
     per: Optional[str] = None,
     at: Optional[str] = None,
@@ -52,6 +53,7 @@ def load(
         choices[name] = None if file is None else str(_paths(file)[0])
     options = [f"--{name}={value}" for name, value in choices.items() if value is not None]
     options += [f"--counts={file}" for file in _paths(counts)]
+    options += [f"--assume={file}" for file in _paths(assume)]
     options += ["--keep-going"] * keep_going
     origins = _paths(path)
     if not origins:
