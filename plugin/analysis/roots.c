@@ -82,21 +82,28 @@ static void add_library_roots(const Program *program, double *entries)
     }
 }
 
-/* The loader calls an ifunc's resolver, and the functions that these sections list. */
-static void add_loaded(const Program *program, int u, double *entries)
+bool section_is_loaded(const char *section)
 {
     static const char *const sections[] = {".preinit_array", ".init_array", ".fini_array", ".ctors",
                                            ".dtors"};
+    for (int s = 0; section && s < LENGTH(sections); s++)
+        if (text_starts(section, sections[s]))
+            return true;
+    return false;
+}
+
+/* The loader calls an ifunc's resolver, and the functions that such sections list. */
+static void add_loaded(const Program *program, int u, double *entries)
+{
     const Unit *unit = &program->units.at[u];
     for (const Alias *it = unit->aliases.at; it < unit->aliases.at + unit->aliases.count; it++)
         if (it->is_ifunc && program_find_resolver(program, u, it->symbol) >= 0)
             entries[program_find_resolver(program, u, it->symbol)] = 1;
     for (const Variable *it = unit->variables.at; it < unit->variables.at + unit->variables.count;
          it++)
-        for (int s = 0; it->section && s < LENGTH(sections); s++)
-            for (int i = 0; text_starts(it->section, sections[s]) && i < it->pointers.count; i++)
-                if (program_find(program, u, it->pointers.at[i].symbol) >= 0)
-                    entries[program_find(program, u, it->pointers.at[i].symbol)] = 1;
+        for (int i = 0; section_is_loaded(it->section) && i < it->pointers.count; i++)
+            if (program_find(program, u, it->pointers.at[i].symbol) >= 0)
+                entries[program_find(program, u, it->pointers.at[i].symbol)] = 1;
 }
 
 /* Those beside a main that was not chosen belong to another program. */

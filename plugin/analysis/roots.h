@@ -10,5 +10,8 @@
 const double *roots_choose(Arena *arena, const ProgramAnalysis *analysis, Strings names,
                            Error *error);
 
+/* Whether the loader calls the functions that a section lists. It may be NULL. */
+bool section_is_loaded(const char *section);
+
 /* A line for each routine, which names it alone after `prefix`. */
 const char *roots_list(Arena *arena, const Program *program, Ints candidates, const char *prefix);

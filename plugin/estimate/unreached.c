@@ -1,5 +1,6 @@
 #include "estimate/unreached.h"
 
+#include "analysis/handlers.h"
 #include "analysis/reachability.h"
 #include "base/text.h"
 #include "estimate/facts.h"
@@ -70,13 +71,15 @@ uint8_t *unreached_find(Arena *arena, const ProgramProfile *solved)
     Graph calls = arcs_graph(&scratch, count, solved->arcs);
     spread(&scratch, solved, &calls, running, UNREACHED_EXCEPTIONAL, reasons);
 
+    const bool *handlers = handlers_find(&scratch, &solved->analysis->flow);
     bool is_whole_run = starts_at_main(solved->code, entries);
     const uint8_t *reachability = reachability_find(&scratch, &solved->analysis->flow, entries);
     for (int r = 0; r < count; r++) {
-        bool escapes = reachability[r] == REACHED_ADDRESSED ||
+        bool escapes = handlers[r] || reachability[r] == REACHED_ADDRESSED ||
                        is_called_by_copy(solved->analysis, &called, r) ||
                        (is_whole_run && stands_in_for_library(solved->analysis, r));
         if (escapes && !reasons[r] && !solved->analysis->functions[r].stated->never_runs &&
+            !solved->analysis->functions[r].stated->is_root &&
             solved->routines.at[r].invocations == 0) {
             reasons[r] = UNREACHED_ESCAPED;
             PUSH(&scratch, addressed, r);

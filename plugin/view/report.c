@@ -7,6 +7,7 @@
 #include "cost/work.h"
 #include "view/calls.h"
 #include "view/cost_notes.h"
+#include "view/handlers.h"
 #include "view/lines.h"
 #include "view/order.h"
 #include "view/terminal.h"
@@ -340,6 +341,7 @@ void report_write(FILE *out, const ProgramProfile *program, const ReportOptions 
         fprintf(out, "... and %s more (--top 0 shows all)\n", format_count(&arena, omitted));
     write_legend(out, rows);
     note_escaped(&arena, out, program);
+    handlers_note(out, program);
     cost_notes_write(out, program, !options->own);
     json_decref(report);
     arena_free(&arena);
