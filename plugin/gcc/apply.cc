@@ -6,9 +6,7 @@ extern "C" {
 #include "estimate/hints.h"
 }
 
-/* A real profile must not be overridden, and the build that gathers one must inline as the build
- * that uses it will. */
-static bool deals_in_real_profiles()
+bool deals_in_real_profiles()
 {
     return flag_branch_probabilities || flag_auto_profile || profile_arc_flag;
 }

@@ -2,6 +2,7 @@
  * has been inlined, at every -O level, so estimates, features and counters all describe one CFG.
  * Two more only watch each function leave the compiler, and add its machine code to the unit. */
 #include "gcc/apply.h"
+#include "gcc/hotness.h"
 #include "gcc/import.h"
 #include "gcc/instrument.h"
 #include "gcc/machine.h"
@@ -126,6 +127,9 @@ void profile_unit()
         record_gcc_guess(&arena, &unit, origins);
     if (settings.apply)
         apply_probabilities(&program, origins);
+    Error problem;
+    if (settings.hotness && !hotness_apply(&arena, &settings, &unit, origins, &problem))
+        report(problem);
     if (settings.instruments) {
         OwnCode counters;
         for (int f = 0; f < unit.functions.count; f++)
@@ -230,6 +234,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
     bool linking = text_equal(lang_hooks.name, "GNU GIMPLE");
     if (linking || settings.instruments)
         add_pass(plugin, {relocate_make_pass(), "optimized", 1, PASS_POS_INSERT_BEFORE});
+    if (linking || settings.hotness)
+        hotness_register_grouping(plugin->base_name);
     if (linking)
         return 0;
     if (settings.instruments)

@@ -46,6 +46,12 @@ static bool set(Arena *arena, Settings *settings, Argument argument, const char 
     case ARGUMENT_APPLY:
         settings->apply = true;
         return true;
+    case ARGUMENT_HOTNESS:
+        settings->hotness = value;
+        return true;
+    case ARGUMENT_DIGEST:
+        settings->hotness_digest = value;
+        return true;
     case ARGUMENT_ESTIMATOR:
         settings->names_estimator = true;
         return estimator_find(value, STATIC_ESTIMATORS, &settings->estimator.kind, error);

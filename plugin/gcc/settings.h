@@ -10,7 +10,7 @@ typedef struct {
     bool features, embed, optimized, apply, help, names_estimator;
     unsigned instruments;
     Strings functions;
-    const char *out_dir;
+    const char *out_dir, *hotness, *hotness_digest;
     Estimator estimator;
 } Settings;
 

@@ -20,6 +20,6 @@ model: all ## train the built-in model on the corpus
 study: all ## cross-validate the model: learning curve, feature groups, recursion
 	@$(call corpus,corpus.study)
 
-# bench-apply needs: python3-numpy
-bench-apply: all ## check that programs behave the same with apply, and time them
+# bench-apply needs: python3-numpy python3-matplotlib valgrind pkg-config
+bench-apply: all ## measure size against speed with hotness files, for docs/apply.md
 	@$(call corpus,bench.apply)

@@ -26,7 +26,7 @@ static void show_formats(void)
 
 static bool reject_foreign_options(const Arguments *arguments, const Export *format, Error *error)
 {
-    static const char *const special[] = {"scale", "by", "graph", "linker", "top", "event"};
+    static const char *const special[] = {"scale", "by", "graph", "linker", "top", "event", "cold"};
     for (int i = 0; i < LENGTH(special); i++)
         if (argument_text(arguments, special[i]) &&
             text_find(special[i], format->options, LENGTH(format->options)) < 0)
@@ -50,6 +50,13 @@ static bool read_factor(const Arguments *arguments, double *factor, Error *error
            FAIL(error, "--scale takes a number above 0, such as 100 or 1e-6, not '%s'", text);
 }
 
+static bool read_percent(const Arguments *arguments, const char *name, int *percent, Error *error)
+{
+    return (argument_count(arguments, name, percent, error) && *percent <= 100) ||
+           FAIL(error, "--%s takes a whole number from 0 to 100, not '%s'", name,
+                argument_text(arguments, name));
+}
+
 static bool read_request(Arena *arena, const Arguments *arguments, ExportRequest *request,
                          Error *error)
 {
@@ -59,13 +66,15 @@ static bool read_request(Arena *arena, const Arguments *arguments, ExportRequest
         .functions = argument_list(arena, arguments, "function"),
         .path = argument_text(arguments, "output"),
         .top = -1,
+        .cold_percent = -1,
     };
     int by = BY_FUNCTION, graph = request->functions.count ? GRAPH_CFG : GRAPH_CALLS,
         linker = LINKER_LLD;
     bool understood = argument_choice(arguments, "by", report_kinds, BY_COUNT, &by, error) &&
                       argument_choice(arguments, "graph", graphs, GRAPH_COUNT, &graph, error) &&
                       argument_choice(arguments, "linker", linkers, LINKER_COUNT, &linker, error) &&
-                      argument_count(arguments, "top", &request->top, error);
+                      argument_count(arguments, "top", &request->top, error) &&
+                      read_percent(arguments, "cold", &request->cold_percent, error);
     request->by = by;
     request->graph = graph;
     request->linker = linker;
@@ -158,6 +167,8 @@ const Command export_command = {
             {"linker", "NAME", "order: lld (the default), gold or bfd"},
             {"top", "N", "csv, dot, folded, order: keep the N costliest, or all if 0 (dot: 40)"},
             {"event", "NAME", "folded: weigh by an event that STATICPROF_EVENTS had counted"},
+            {"cold", "PERCENT",
+             "hotness: how much code is cold (default: 40, or 1% of counted work)"},
             {"scale", "FACTOR", "for whole numbers (default: 1000, or 1 if measured)"},
             {"level", "KIND", "npz, tu: a node for each: block (the default) or instruction"},
             {"per", "WHAT", "npz, tu: a graph for each: function (the default), unit or input"},

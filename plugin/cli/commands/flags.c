@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/installed.h"
+#include "format/hotness.h"
 #include "profile/instruments.h"
 
 #include <errno.h>
@@ -32,8 +33,8 @@ static bool require_runtime(Arena *arena, const char *directory, Error *error)
                 runtime);
 }
 
-/* A build runs the compiler in many directories, so the model's path is made absolute. */
-static bool find_model(Arena *arena, const char **path, Error *error)
+/* A build runs the compiler in many directories, so a file's path is made absolute. */
+static bool find_file(Arena *arena, const char **path, Error *error)
 {
     char *absolute = realpath(*path, NULL);
     if (!absolute)
@@ -41,7 +42,7 @@ static bool find_model(Arena *arena, const char **path, Error *error)
     *path = arena_string(arena, absolute);
     free(absolute);
     return !strpbrk(*path, SPECIAL_TO_SHELL) ||
-           FAIL(error, "%s: a shell would split or expand this path in the flags; move the model",
+           FAIL(error, "%s: a shell would split or expand this path in the flags; move the file",
                 *path);
 }
 
@@ -55,7 +56,11 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     if (lists.count && !instruments_parse(list, &instruments, error))
         return STATUS_BAD_USAGE;
     const char *model = argument_text(arguments, "model");
-    if (model && !find_model(arena, &model, error))
+    const char *hotness = argument_text(arguments, "hotness");
+    HotnessFile file = {0};
+    if ((model && !find_file(arena, &model, error)) ||
+        (hotness &&
+         !(hotness_read(arena, hotness, &file, error) && find_file(arena, &hotness, error))))
         return STATUS_BAD_INPUT;
     const char *directory = find_library_directory(arena, error);
     Output output;
@@ -74,6 +79,9 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
         fputs(ARGUMENT "apply", stdout);
     if (model)
         printf(ARGUMENT "estimator=learned" ARGUMENT "model=%s", model);
+    /* A compiler cache sees the flags, but not the files that they name. */
+    if (hotness)
+        printf(ARGUMENT "hotness=%s" ARGUMENT "hotness-digest=%s", hotness, file.digest);
     /* The specs file adds the runtime to a link, wherever on the line it stands. */
     if (instruments)
         printf(ARGUMENT "instrument=%s -specs=%s/staticprof.specs -L%s", list, directory,
@@ -95,6 +103,7 @@ const Command flags_command = {
             {"optimized", NULL, "also record each function after optimisation, for --at optimized"},
             {"instrument", "LIST", "count real runs: " INSTRUMENT_LIST},
             {"apply", NULL, "hand the estimated probabilities to GCC's optimisers"},
+            {"hotness", "FILE", "optimise cold functions for size; see 'export --format hotness'"},
             {"model", "FILE", "estimate with a model of your own, as for --apply"},
             {0},
         },
