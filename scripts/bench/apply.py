@@ -179,7 +179,7 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="take the whole corpus")
     parser.add_argument("--builds", default=BUILDS, help=f"besides O2 (default: {BUILDS})")
     parser.add_argument("--checking", action="store_true", help="build ours with -fchecking")
-    parser.add_argument("--publish", action="store_true", help="even a part of the programs or builds")
+    parser.add_argument("--publish", action="store_true", help="even a partial run")
     parser.add_argument("--gcc", default="gcc", help="the compiler that the plugin was built for")
     parser.add_argument("--jobs", type=int, default=1, help="programs at a time")
     args = parser.parse_args()

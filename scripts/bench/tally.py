@@ -43,7 +43,8 @@ def run(program: Recipe, variant: build.Variant) -> tuple[str, int]:
         command = ["valgrind", "-q", "--tool=tally", "--vgdb=no", f"--log-file={folder}/log.%p",
                    str(build.binary(program, variant))]
         first = f"export VALGRIND_LIB={shlex.quote(str(tool_folder()))}"
-        done = build.run(program, variant, build.write_launcher(Path(folder, "run"), command, first))
+        launcher = build.write_launcher(Path(folder, "launcher"), command, first)
+        done = build.run(program, variant, launcher)
         logs = b"".join(log.read_bytes() for log in Path(folder).glob("log.*"))
     instructions = sum(map(int, re.findall(rb"^instructions: (\d+)$", logs, re.MULTILINE)))
     if not instructions:
