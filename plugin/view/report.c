@@ -7,6 +7,7 @@
 #include "cost/work.h"
 #include "view/calls.h"
 #include "view/cost_notes.h"
+#include "view/guesses.h"
 #include "view/handlers.h"
 #include "view/lines.h"
 #include "view/order.h"
@@ -264,6 +265,7 @@ json_t *report_make(const ProgramProfile *program, const ReportOptions *options)
         program->estimator, "runs", program->runs, cost_unit(program), in.costs.total, "omitted",
         in.items.count - (int)json_array_size(rows), reports[options->by].plural, rows);
     json_object_update_new(report, cost_description(program, in.costs.total));
+    json_object_set_new(report, "guesses", guesses_make(program, &in.costs));
     arena_free(&arena);
     return report;
 }
@@ -343,6 +345,7 @@ void report_write(FILE *out, const ProgramProfile *program, const ReportOptions 
     note_escaped(&arena, out, program);
     handlers_note(out, program);
     cost_notes_write(out, program, !options->own);
+    guesses_write(out, json_object_get(report, "guesses"));
     json_decref(report);
     arena_free(&arena);
 }

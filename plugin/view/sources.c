@@ -109,7 +109,7 @@ bool source_read(Arena *arena, const char *path, Strings *text, Error *error)
 }
 
 /* As make judges it, by the unit file that the compiler left beside the object. */
-static bool is_newer(Arena *arena, const char *path, const Unit *unit)
+bool source_is_newer(Arena *arena, const char *path, const Unit *unit)
 {
     const char *built =
         path_join(arena, unit->directory, arena_printf(arena, "%s.sprof", unit->output));
@@ -134,7 +134,7 @@ const char *source_doubt(Arena *arena, const ProgramProfile *program, const Sour
                 file->shown, line, line > text.count ? "missing" : "blank");
     }
     const RoutineProfile *routine = &program->routines.at[file->routines.at[0]];
-    if (is_newer(arena, path, &program->code->units.at[routine->unit]))
+    if (source_is_newer(arena, path, &program->code->units.at[routine->unit]))
         return arena_printf(arena, "%s is newer than the build; if it has changed, rebuild",
                             file->shown);
     return NULL;

@@ -27,6 +27,9 @@ int sources_index(const Sources *sources, const ProgramProfile *program,
 /* Splits a file into lines as GCC does, at LF, CR LF or CR. Line n is at[n - 1]. */
 bool source_read(Arena *arena, const char *path, Strings *text, Error *error);
 
+/* Whether a file has been written since the unit was. */
+bool source_is_newer(Arena *arena, const char *path, const Unit *unit);
+
 /* Why `text`, read from `path`, may not be what was compiled, and the remedy; or NULL. */
 const char *source_doubt(Arena *arena, const ProgramProfile *program, const SourceFile *file,
                          const char *path, Strings text);

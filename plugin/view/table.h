@@ -6,10 +6,11 @@
 typedef enum {
     CELL_COUNT,
     CELL_SHARE,
-    CELL_SCORE, /* three decimals */
-    CELL_TEXT,  /* this and those after it are aligned to the left */
-    CELL_NAME,  /* a function's, shortened if long */
-    CELL_PLACE, /* a percent-encoded path, with the row's "line" */
+    CELL_SCORE,  /* three decimals */
+    CELL_FIGURE, /* text, aligned to the right */
+    CELL_TEXT,   /* this and those after it are aligned to the left */
+    CELL_NAME,   /* a function's, shortened if long */
+    CELL_PLACE,  /* a percent-encoded path, with the row's "line" */
 } CellKind;
 
 typedef struct {

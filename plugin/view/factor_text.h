@@ -1,0 +1,21 @@
+/* The factors of a figure, in the words of the source. */
+#pragma once
+
+#include "cost/suggestions.h"
+
+#include <jansson.h>
+
+/* {"kind", "factor", "evidence", "name", "symbol", "file", "line", "text", "assumption"}, with the
+ * "callee" of a call and the "callers" that a factor adds. `name` is the function that holds it. */
+json_t *factor_row(const Suggester *suggester, const ChainFactor *factor);
+
+/* "if (n > 0)", as it was written if the source is at hand. */
+const char *test_text(Outlines *outlines, const ChainFactor *branch);
+
+/* "true", "false" or "case 3". */
+const char *outcome_text(Outlines *outlines, const ChainFactor *branch);
+
+/* Whether those are of an `if`. */
+bool is_two_way(const ProgramProfile *program, const ChainFactor *branch);
+
+const char *routine_name(Arena *arena, const ProgramProfile *program, int routine);
