@@ -45,16 +45,23 @@ static bool find_functions(const Resolver *in, const Assumption *it, unsigned sc
                   nearest ? arena_printf(arena, "; the nearest is '%s'", nearest) : "");
 }
 
+static bool is_alone(const Resolver *in, const Assumption *it, Ints found, const char *keyword,
+                     Error *error)
+{
+    return found.count == 1 ||
+           REFUSE(error, it, "'%s' fits %d functions; add its parameters, or choose one:\n%s",
+                  it->name, found.count, roots_list(in->arena, in->whole->program, found, keyword));
+}
+
 static bool state_root(Resolver *in, const Assumption *it, Error *error)
 {
-    const Program *program = in->whole->program;
     Ints found;
     if (!find_functions(in, it, NAMES_DEFINED, &found, error))
         return false;
-    if (found.count > 1 && !name_is_glob(it->name) &&
-        names_find(&in->names, it->name, NAMES_DEFINED).count)
-        return REFUSE(error, it, "'%s' fits %d functions; add its parameters, or choose one:\n%s",
-                      it->name, found.count, roots_list(in->arena, program, found, "root"));
+    bool is_one_name =
+        !name_is_glob(it->name) && names_find(&in->names, it->name, NAMES_DEFINED).count;
+    if (is_one_name && !is_alone(in, it, found, "root", error))
+        return false;
     for (int i = 0; i < found.count; i++) {
         in->whole->stated.routines[found.at[i]].entries = it->figure;
         in->whole->stated.routines[found.at[i]].is_root = true;
@@ -91,6 +98,16 @@ static bool state_cost(Resolver *in, const Assumption *it, Error *error)
     return true;
 }
 
+static bool state_value(Resolver *in, const Assumption *it, Error *error)
+{
+    Ints found = it->function ? names_find(&in->names, it->function, NAMES_DEFINED) : (Ints){0};
+    if (!value_state(&in->values, it, found.count == 1 ? *found.at : -1, error))
+        return false;
+    Assumption pointee = {.origin = it->origin, .name = it->function};
+    return !it->function || (find_functions(in, &pointee, NAMES_DEFINED, &found, error) &&
+                             is_alone(in, &pointee, found, "", error));
+}
+
 static bool state(Resolver *in, const Assumption *it, Error *error)
 {
     Ints found;
@@ -102,7 +119,7 @@ static bool state(Resolver *in, const Assumption *it, Error *error)
     case ASSUME_COST:
         return state_cost(in, it, error);
     case ASSUME_VALUE:
-        return value_state(&in->values, it, error);
+        return state_value(in, it, error);
     case ASSUME_TARGET:
         return find_functions(in, it, NAMES_DEFINED, &found, error) &&
                place_state(in->places, it, found, error);
@@ -178,6 +195,8 @@ const ProgramAnalysis *program_assume(Arena *arena, const Program *program, Assu
     if (fits)
         analysis_finish(arena, whole);
     fits = fits && state_all(&in, assumptions, true, matched, error);
+    if (fits)
+        values_aim_calls(&in.values);
     for (int r = 0; fits && whole->stated.has_never && r < program->routines.count; r++)
         whole->stated.routines[r].avoided = find_avoided(&in, &whole->functions[r]);
     arena_free(&scratch);

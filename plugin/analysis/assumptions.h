@@ -24,6 +24,7 @@ typedef struct {
     int column;         /* 0 if none was given */
     double figure;      /* calls, runs, a probability or a target's weight */
     Wide value;
+    const char *function; /* the value of a pointer to one, or NULL */
     LibraryCost cost;
 } Assumption;
 

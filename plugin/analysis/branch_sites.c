@@ -1,5 +1,5 @@
 /* The tests of one condition leave for two places alone, the first by true edges and the second by
- * false ones. So do those of `if (a) if (b)`, which only lines and the source's text tell apart. */
+ * false ones. So do those of `if (a) if (b)`, which only the source's brackets tell apart. */
 #include "analysis/branch_sites.h"
 
 #include "base/text.h"
@@ -79,28 +79,13 @@ static Fork fork_between(const Finder *in, int first, int last)
     return fork;
 }
 
-/* C++ puts the test of an `if` at the keyword, and C at the parenthesis after it. */
-static bool starts_statement(const Finder *in, const Node *test)
+static bool does_only_tests(const Function *fn, Ints blocks)
 {
-    const char *line =
-        source_line(in->text, analysis_unit(in->analysis), node_location(in->fn, test));
-    const char *at = text_at(in, test);
-    if (*at != '(')
-        return text_starts(at, "if ") || text_starts(at, "if(");
-    while (at > line && at[-1] == ' ')
-        at--;
-    return at - line >= 2 && text_starts(at - 2, "if");
-}
-
-/* `reach` is the last line of the condition so far. */
-static bool continues(const Finder *in, const Node *first, const Node *test, int reach)
-{
-    if (test->file != first->file || test->line < first->line)
-        return false;
-    if (test->line > reach)
-        return strspn(text_at(in, test), "&|") >= 2;
-    return (test->line == first->line && test->column == first->column) ||
-           !starts_statement(in, test);
+    for (int i = 1; i < blocks.count; i++)
+        FOR_STATEMENTS (node, fn, blocks.at[i])
+            if (node->op == OP_CALL && node->type == TY_VOID && !node->extra)
+                return false;
+    return true;
 }
 
 static int last_line_of(const Function *fn, const Node *test, int least)
@@ -110,20 +95,25 @@ static int last_line_of(const Function *fn, const Node *test, int least)
     return least;
 }
 
-/* The longest condition that starts with a block's test. */
+/* The longest condition that starts with a block's test. Without the source, it takes tests on the
+ * lines that it has reached so far. A macro's are all at one place, whichever `if` they are of. */
 static Fork condition_from(const Finder *in, int first)
 {
     const Function *fn = in->fn;
     const Node *start = block_ending(fn, first, OP_IF);
     Fork best = fork_between(in, first, first);
+    Position end = source_condition_end(in->text, analysis_unit(in->analysis),
+                                        node_location(fn, start), start->column);
     int reach = last_line_of(fn, start, 0), seen[MOST_BLOCKS] = {first}, count = 1;
     for (int i = 0; i < count; i++) {
         const Node *test = i ? block_ending(fn, seen[i], OP_IF) : NULL;
-        if (test && !continues(in, start, test, reach))
+        if (test && (test->file != start->file || test->line > (end.line ? end.line : reach) ||
+                     (test->line == end.line && test->column > end.column)))
             continue;
         Fork longer = test ? fork_between(in, first, seen[i]) : (Fork){0};
-        /* Every way leads to this test, so it starts a condition of its own. */
-        if (longer.holding.count + longer.failing.count == 2)
+        /* If every way leads to this test, it starts a condition of its own. */
+        if (longer.holding.count + longer.failing.count == 2 ||
+            ((!end.line || start->key) && !does_only_tests(fn, longer.blocks)))
             continue;
         best = longer.blocks.count > best.blocks.count ? longer : best;
         reach = test ? last_line_of(fn, test, reach) : reach;
@@ -222,6 +212,17 @@ static void swap_sides(Fork *fork)
     *fork = (Fork){fork->blocks, fork->failing, fork->holding};
 }
 
+static void take_lines(const Function *fn, const Node *start, Ints blocks, BranchSite *site)
+{
+    for (int i = 0; i < blocks.count; i++) {
+        const Node *test = block_ending(fn, blocks.at[i], OP_IF);
+        if (!test || test->file != start->file || !test->line)
+            continue;
+        site->place.line = test->line < site->place.line ? test->line : site->place.line;
+        site->last_line = last_line_of(fn, test, site->last_line);
+    }
+}
+
 static BranchSite site_from(const Finder *in, int first)
 {
     const Function *fn = in->fn;
@@ -229,16 +230,11 @@ static BranchSite site_from(const Finder *in, int first)
     BranchSite site = {node_location(fn, start), start->column, .tests = condition_from(in, first)};
     site.last = site.tests.blocks.at[site.tests.blocks.count - 1];
     site.holds = block_edge(fn, site.last, KIND_TRUE);
-    site.last_line = last_line_of(fn, block_ending(fn, site.last, OP_IF), start->line);
     const Node *phi = first == site.last ? tested_temporary(in, first) : NULL;
     if (phi)
         site.operands = operands_of(in, first, phi);
-    for (int i = 0; i < site.operands.blocks.count; i++) {
-        const Node *test = block_ending(fn, site.operands.blocks.at[i], OP_IF);
-        if (test && test->file == start->file && test->line && test->line < site.place.line)
-            site.place.line = test->line;
-        site.last_line = test ? last_line_of(fn, test, site.last_line) : site.last_line;
-    }
+    take_lines(fn, start, site.tests.blocks, &site);
+    take_lines(fn, start, site.operands.blocks, &site);
     int swapped = is_swapped(in, block_ending(fn, site.last, OP_IF));
     site.is_unclear = swapped < 0;
     if (swapped > 0 || is_negated_loop_test(in, &site)) {

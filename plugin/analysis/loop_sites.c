@@ -59,6 +59,10 @@ static void add_tested(Finder *in, const BranchSite *test)
 static void add_untested(Finder *in, int loop, const Node *first, bool has_top_test)
 {
     Location place = node_location(in->analysis->fn, first);
+    /* An interpreter dispatches once before the cycle of its computed goto starts. */
+    bool is_threaded =
+        block_ending(in->analysis->fn, in->analysis->cfg.loops.at[loop].head, OP_GOTO) &&
+        *source_line(in->text, in->unit, place);
     LoopSite site = {place, first->column, place.line, place.line, .loop = loop};
     for (Location at = place; at.line > 0 && at.line >= place.line - MOST_BLANK_LINES; at.line--) {
         bool is_claimed = map_find(&in->claimed, at.file, at.line) >= 0;
@@ -67,7 +71,7 @@ static void add_untested(Finder *in, int loop, const Node *first, bool has_top_t
             PUSH(in->arena, in->sites, site);
             return;
         }
-        if (at.line < place.line && map_find(&in->busy, at.file, at.line) >= 0)
+        if (at.line < place.line && map_find(&in->busy, at.file, at.line) >= 0 && !is_threaded)
             break;
         site.first_line = at.line;
         site.place.line -= is_claimed;

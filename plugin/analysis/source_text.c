@@ -7,6 +7,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#define MOST_CONDITION_LINES 64
+
 static Strings read_lines(Arena *arena, const char *path)
 {
     Strings lines = {0};
@@ -58,4 +60,42 @@ bool source_opens_loop(SourceText *text, const Unit *unit, Location place)
         at += length ? length : 1;
     }
     return false;
+}
+
+/* C++ puts the test of an `if` at the keyword, and C at the bracket after it. Others are within
+ * their brackets. */
+static bool starts_if(const char *line, const char *at)
+{
+    if (*at != '(')
+        return text_starts(at, "if ") || text_starts(at, "if(");
+    while (at > line && isspace((unsigned char)at[-1]))
+        at--;
+    return at - line >= 2 && text_starts(at - 2, "if");
+}
+
+Position source_condition_end(SourceText *text, const Unit *unit, Location place, int column)
+{
+    const char *at = source_from(text, unit, place, column), *line = source_line(text, unit, place);
+    if (!*at || unit_is_fortran(unit))
+        return (Position){0};
+    bool is_inside = !starts_if(line, at);
+    int depth = is_inside;
+    const char *closer = NULL; /* of the literal or the comment that it is in */
+    for (int last = place.line + MOST_CONDITION_LINES; place.line < last;) {
+        if (!*at || (!closer && text_starts(at, "//"))) {
+            place.line++;
+            at = line = source_line(text, unit, place);
+        } else if (closer) {
+            bool closes = text_starts(at, closer);
+            at += closes ? (int)strlen(closer) : 1 + (*at == '\\' && at[1]);
+            closer = closes ? NULL : closer;
+        } else if ((*at == ';' && is_inside && depth == 1) || (*at == ')' && --depth == 0)) {
+            return (Position){place.line, (int)(at - line) + 1};
+        } else {
+            depth += *at == '(';
+            closer = text_starts(at, "/*") ? "*/" : *at == '"' ? "\"" : *at == '\'' ? "'" : NULL;
+            at++;
+        }
+    }
+    return (Position){0};
 }

@@ -19,3 +19,10 @@ const char *source_from(SourceText *text, const Unit *unit, Location place, int 
 
 /* Whether the line holds the keyword for, while or do, outside a comment. */
 bool source_opens_loop(SourceText *text, const Unit *unit, Location place);
+
+typedef struct {
+    int line, column;
+} Position;
+
+/* Where the condition of a test in C or C++ ends; line 0 if that cannot be read. */
+Position source_condition_end(SourceText *text, const Unit *unit, Location place, int column);

@@ -43,6 +43,7 @@ typedef enum {
 typedef struct {
     StatedKind kind;
     Wide value;
+    int function; /* one more than the routine that a pointer leads to, or 0 */
 } StatedValue;
 
 /* Of one routine. It is all zero where nothing is stated. */
@@ -64,6 +65,7 @@ typedef struct {
 
 static inline StatedValue stated_parameter(const StatedRoutine *routine, int position)
 {
-    return position >= 0 && position < routine->parameters.count ? routine->parameters.at[position]
-                                                                 : (StatedValue){STATED_NOTHING, 0};
+    return position >= 0 && position < routine->parameters.count
+               ? routine->parameters.at[position]
+               : (StatedValue){STATED_NOTHING, 0, 0};
 }

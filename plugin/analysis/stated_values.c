@@ -1,7 +1,9 @@
 #include "analysis/stated_values.h"
 
+#include "analysis/targets.h"
 #include "base/nearest.h"
 #include "base/text.h"
+#include "ir/values.h"
 
 #include <strings.h>
 
@@ -40,6 +42,11 @@ static void list_places(ValueFinder *in)
 
 static bool fits_type(const Assumption *it, int type, IntegerType integer, Error *error)
 {
+    if (it->function && type != TY_CODE)
+        return REFUSE(
+            error, it,
+            "%s is no pointer to a function; give it a whole number, true, false or null, not '%s'",
+            it->name, it->function);
     if ((!type_is_integer(type) && !type_is_pointer(type)) || !integer.bits ||
         integer.bits > MOST_BITS)
         return REFUSE(error, it,
@@ -64,7 +71,8 @@ static bool state_places(ValueFinder *in, const Assumption *it, References place
         if (!fits_type(it, place->node->type, node_integer_type(place->node), error))
             continue;
         const MemoryLocation *location = place_location(flow, place->routine, place->node);
-        stated->locations[location - flow->locations.at] = (StatedValue){STATED_ALWAYS, it->value};
+        stated->locations[location - flow->locations.at] =
+            (StatedValue){STATED_ALWAYS, it->value, in->function};
         has_fit = true;
     }
     return has_fit;
@@ -239,7 +247,7 @@ static bool state_parameter(ValueFinder *in, const Assumption *it, int r, int po
     stated->parameters.at[position] = (StatedValue){is_recursive(in, r) ? STATED_AT_ENTRY
                                                     : refers            ? STATED_POINTEE
                                                                         : STATED_ALWAYS,
-                                                    it->value};
+                                                    it->value, in->function};
     return true;
 }
 
@@ -277,8 +285,9 @@ static bool state_in_functions(ValueFinder *in, const Assumption *it, Ints routi
                       : "state the loops and branches of a local variable");
 }
 
-bool value_state(ValueFinder *finder, const Assumption *assumption, Error *error)
+bool value_state(ValueFinder *finder, const Assumption *assumption, int function, Error *error)
 {
+    finder->function = function + 1;
     Arena *arena = finder->names->arena;
     const char *separator = name_separator(assumption->name);
     if (!separator)
@@ -295,4 +304,28 @@ bool value_state(ValueFinder *finder, const Assumption *assumption, Error *error
     const char *nearest = names_nearest(finder->names, owner, NAMES_DEFINED);
     return REFUSE(error, assumption, "no function matches '%s'%s", owner,
                   nearest ? arena_printf(arena, "; the nearest is '%s'", nearest) : "");
+}
+
+void values_aim_calls(ValueFinder *finder)
+{
+    const ValueFlow *flow = &finder->whole->flow;
+    Stated *stated = &finder->whole->stated;
+    for (int r = 0; r < flow->program->routines.count; r++) {
+        const Function *fn = finder->whole->functions[r].fn;
+        for (int c = 0; c < fn->call_count; c++) {
+            const Node *pointer = value_origin(fn, node_operand(fn, &fn->nodes[fn->calls[c]], 0));
+            const MemoryLocation *location =
+                pointer->op == OP_LOAD && stated->locations
+                    ? place_location(flow, r, node_operand(fn, pointer, 0))
+                    : NULL;
+            StatedValue value =
+                location
+                    ? stated->locations[location - flow->locations.at]
+                    : stated_parameter(&stated->routines[r],
+                                       pointer->op == OP_PARAMETER ? (int)pointer->number : -1);
+            if (value.function && !call_is_stated(&finder->whole->functions[r], c))
+                PUSH(finder->arena, stated->routines[r].targets,
+                     (StatedTarget){c, value.function - 1, 1});
+        }
+    }
 }

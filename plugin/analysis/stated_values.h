@@ -12,6 +12,11 @@ typedef struct {
     const Names *names;
     References places;  /* a node of each variable and field */
     bool *is_recursive; /* by routine */
+    int function;       /* of the statement in hand, as a StatedValue has it */
 } ValueFinder;
 
-bool value_state(ValueFinder *finder, const Assumption *assumption, Error *error);
+/* `function` is the routine that the statement gives a pointer, or -1. */
+bool value_state(ValueFinder *finder, const Assumption *assumption, int function, Error *error);
+
+/* Gives stated targets to the calls through such pointers that have none yet. */
+void values_aim_calls(ValueFinder *finder);

@@ -154,6 +154,11 @@ static bool read_value(Assumption *it, char *word, Error *error)
         if (strcasecmp(word, words[w]) == 0)
             return true;
     }
+    if (!starts_number(word)) {
+        it->function = unquoted(word + (*word == '&'));
+        it->value = 1;
+        return true;
+    }
     if (!plain_digits(it, word, error))
         return false;
     char *end;

@@ -128,6 +128,19 @@ again: // say loop 6
         goto again;
 }
 
+void threaded(const char *code)
+{
+    static void *const steps[] = {&&step, &&stop};
+    for (;;) { // say loop 900
+        goto *steps[(int)*code++];
+    step:
+        A(); // runs 899
+        goto *steps[(int)*code++];
+    stop:
+        return;
+    }
+}
+
 void one_line(int n)
 {
     for (int i = 0; i < n; i++) if (f()) A(); // say loop 80; say branch 25%; runs 20
@@ -170,6 +183,22 @@ void compound(int x, int *p)
     if (p) // say branch 0.5
         if (*p) // say branch 0.25
             C(); // runs 0.125
+}
+
+#define FLUSH() { B(); if (f()) return; }
+#define BOTH(p) ((p) && *(p))
+
+void statements_within(int x, int *p, char c)
+{
+    if (BOTH(p) && c != ')' /* ) */ && // say branch 0.15
+        BOTH(p + 1))
+        C(); // runs 0.15
+    if (x) if (f()) p++; // say branch 0.5; runs 0.5
+    while (p[0] && // say branch 0.5
+           p[1] &&
+           p[2])
+        A(); // runs 1
+    if (x > 2) FLUSH(); // say branch 0.01; runs 0.01
 }
 
 void certain(int x)
