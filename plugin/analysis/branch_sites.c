@@ -275,6 +275,12 @@ BranchSites branch_sites_find(Arena *arena, SourceText *text, const FunctionAnal
     return sites;
 }
 
+bool branch_site_is_loop(const FunctionAnalysis *analysis, const BranchSite *site)
+{
+    return analysis->controls[site->last] &&
+           staying_edge(&analysis->cfg, site->last) == site->holds;
+}
+
 const BranchSite *branch_site_at(const FunctionAnalysis *analysis, const BranchSites *sites,
                                  Location place, int column)
 {
@@ -284,8 +290,7 @@ const BranchSite *branch_site_at(const FunctionAnalysis *analysis, const BranchS
         if (place.line < site->place.line || place.line > site->last_line ||
             !text_equal(site->place.file, place.file))
             continue;
-        bool is_loop = analysis->controls[site->last] &&
-                       staying_edge(&analysis->cfg, site->last) == site->holds;
+        bool is_loop = branch_site_is_loop(analysis, site);
         int rank = (site->place.line != place.line) << 10 | (is_loop && !column) << 9 |
                    abs(site->column - (column < UINT8_MAX ? column : UINT8_MAX));
         if (!best || rank < least) {

@@ -28,6 +28,9 @@ BranchSites branch_sites_find(Arena *arena, SourceText *text, const FunctionAnal
 const BranchSite *branch_site_at(const FunctionAnalysis *analysis, const BranchSites *sites,
                                  Location place, int column);
 
+/* Whether it is the condition that a loop was written with. */
+bool branch_site_is_loop(const FunctionAnalysis *analysis, const BranchSite *site);
+
 /* How often a condition holds, given how often each edge runs. */
 double branch_site_probability(const BranchSite *site, const double *edge_frequency);
 

@@ -41,6 +41,14 @@ const char *source_from(SourceText *text, const Unit *unit, Location place, int 
     return column > 0 && column < UINT8_MAX ? line + strnlen(line, column - 1) : "";
 }
 
+size_t source_word_length(const char *at)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+        length++;
+    return length;
+}
+
 bool source_opens_loop(SourceText *text, const Unit *unit, Location place)
 {
     static const char *const keywords[] = {"for", "while", "do"};
@@ -50,9 +58,7 @@ bool source_opens_loop(SourceText *text, const Unit *unit, Location place)
     if (text_starts(at, "* "))
         return false;
     while (*at && !(is_fortran ? *at == '!' : text_starts(at, "//") || text_starts(at, "/*"))) {
-        size_t length = 0;
-        while (isalnum((unsigned char)at[length]) || at[length] == '_')
-            length++;
+        size_t length = source_word_length(at);
         for (int k = 0; k < LENGTH(keywords); k++)
             if (length == strlen(keywords[k]) &&
                 (is_fortran ? strncasecmp : strncmp)(at, keywords[k], length) == 0)

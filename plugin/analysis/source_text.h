@@ -17,6 +17,9 @@ const char *source_line(SourceText *text, const Unit *unit, Location place);
 /* The same from a column on, which is counted from 1. */
 const char *source_from(SourceText *text, const Unit *unit, Location place, int column);
 
+/* Of the identifier or the number that starts here. */
+size_t source_word_length(const char *at);
+
 /* Whether the line holds the keyword for, while or do, outside a comment. */
 bool source_opens_loop(SourceText *text, const Unit *unit, Location place);
 

@@ -1,5 +1,6 @@
 #include "analysis/stated_places.h"
 
+#include "analysis/macro_sites.h"
 #include "analysis/names.h"
 #include "base/file.h"
 #include "base/nearest.h"
@@ -158,9 +159,7 @@ static bool refuse_line(PlaceFinder *in, const Assumption *it, Uses uses, Error 
                               it->place.file, line);
     }
     if (!nearest)
-        return REFUSE(error, it,
-                      "%s has no %s in the code that was compiled; what a macro holds is at the "
-                      "line that uses it",
+        return REFUSE(error, it, "%s has no %s in the code that was compiled; check the file",
                       it->place.file, what);
     return REFUSE(error, it, "%s:%d has no %s; the nearest is %s:%d", it->place.file, line, what,
                   it->place.file, nearest);
@@ -176,26 +175,27 @@ static bool refuse_file(const PlaceFinder *in, const Assumption *it, Error *erro
                                : "check the inputs");
 }
 
-static bool state_branch(PlaceFinder *in, const Assumption *it, Hit hit, Error *error)
+static bool state_branch(PlaceFinder *in, const Assumption *it, int r, const BranchSite *site,
+                         Error *error)
 {
-    StatedRoutine *stated = &in->whole->stated.routines[hit.use->routine];
-    if (hit.branch->is_unclear)
+    StatedRoutine *stated = &in->whole->stated.routines[r];
+    if (site->is_unclear)
         return REFUSE(error, it,
                       "GCC may have swapped the sides of the ?: at %s:%d; state the value that it "
                       "tests, or write it with `if`",
                       it->place.file, it->place.line);
-    PUSH(in->arena, stated->branches, (StatedBranch){hit.branch->tests, it->figure});
-    if (hit.branch->operands.blocks.count)
-        PUSH(in->arena, stated->branches, (StatedBranch){hit.branch->operands, it->figure});
+    PUSH(in->arena, stated->branches, (StatedBranch){site->tests, it->figure});
+    if (site->operands.blocks.count)
+        PUSH(in->arena, stated->branches, (StatedBranch){site->operands, it->figure});
     return true;
 }
 
-static bool state_loop(PlaceFinder *in, const Assumption *it, Hit hit, Error *error)
+static bool state_loop(PlaceFinder *in, const Assumption *it, int r, const LoopSite *site,
+                       Error *error)
 {
-    int r = hit.use->routine;
     StatedRoutine *stated = &in->whole->stated.routines[r];
     StatedLoop loop =
-        loop_site_shape(in->arena, &in->whole->functions[r], in->sites[r].loops, hit.loop);
+        loop_site_shape(in->arena, &in->whole->functions[r], in->sites[r].loops, site);
     if (loop.starts_in_body && it->figure < 1)
         return REFUSE(error, it,
                       "the loop at %s:%d runs at least once when it is entered; state 1 or more, "
@@ -274,11 +274,62 @@ static bool state_hits(PlaceFinder *in, const Assumption *it, Hits hits, Ints ta
         for (const Hit *other = hits.at; !is_meant && other < hits.at + hits.count; other++)
             is_meant =
                 other->rank == least && in->whole->functions[other->use->routine].fn->line == line;
-        if (is_meant && ((hit->loop && !state_loop(in, it, *hit, error)) ||
-                         (hit->branch && !state_branch(in, it, *hit, error))))
+        if (is_meant &&
+            ((hit->loop && !state_loop(in, it, hit->use->routine, hit->loop, error)) ||
+             (hit->branch && !state_branch(in, it, hit->use->routine, hit->branch, error))))
             return false;
     }
     return true;
+}
+
+/* A header of macros alone is in no unit, so it is looked for beside the files that are. */
+static MacroLine macro_line_of(PlaceFinder *in, const Assumption *it, Uses uses)
+{
+    MacroLine line = {0};
+    for (int i = 0; !line.name && i < (uses.count ? 1 : in->uses.count); i++) {
+        const Use *use = uses.count ? uses.at : in->uses.at[i].at;
+        const char *paths[] = {uses.count ? use->path : it->place.file,
+                               arena_printf(in->arena, "%.*s%s",
+                                            (int)(path_base(use->path) - use->path), use->path,
+                                            it->place.file)};
+        for (int p = 0; !line.name && p < LENGTH(paths); p++)
+            line = macro_line_find(&in->text, analysis_unit(&in->whole->functions[use->routine]),
+                                   (Location){paths[p], it->place.line}, it->kind == ASSUME_LOOP);
+    }
+    return line;
+}
+
+static bool uses_macro(const Function *fn, const char *name)
+{
+    for (const Node *node = fn->nodes; node < fn->nodes + statement_count(fn); node++)
+        if (node->op == OP_IF && text_equal(node->key, name))
+            return true;
+    return false;
+}
+
+static bool state_in_macro(PlaceFinder *in, const Assumption *it, MacroLine line, Error *error)
+{
+    int stated = 0;
+    for (int r = 0; r < in->whole->program->routines.count; r++) {
+        Ints found = {0};
+        if (!uses_macro(in->whole->functions[r].fn, line.name))
+            continue;
+        const Sites *sites = sites_of(in, r);
+        bool is_clear = macro_sites_find(in->arena, &in->whole->functions[r], line,
+                                         &sites->branches, sites->loops, &found);
+        if (!is_clear)
+            return REFUSE(
+                error, it,
+                "the tests of the macro %s cannot be told apart in %s; name the line that uses it",
+                line.name, in->whole->functions[r].fn->name);
+        for (const int *i = found.at; i < found.at + found.count; i++, stated++)
+            if (line.is_loop ? !state_loop(in, it, r, &sites->loops.at[*i], error)
+                             : !state_branch(in, it, r, &sites->branches.all.at[*i], error))
+                return false;
+    }
+    return stated ||
+           REFUSE(error, it, "no compiled test comes from the macro %s; name a line that uses it",
+                  line.name);
 }
 
 bool place_state(PlaceFinder *finder, const Assumption *assumption, Ints targets, Error *error)
@@ -291,7 +342,11 @@ bool place_state(PlaceFinder *finder, const Assumption *assumption, Ints targets
         if (hit.rank >= 0)
             PUSH(&scratch, hits, hit);
     }
+    MacroLine macro = hits.count || assumption->kind == ASSUME_TARGET
+                          ? (MacroLine){0}
+                          : macro_line_of(finder, assumption, uses);
     bool fits = hits.count   ? state_hits(finder, assumption, hits, targets, error)
+                : macro.name ? state_in_macro(finder, assumption, macro, error)
                 : uses.count ? refuse_line(finder, assumption, uses, error)
                              : refuse_file(finder, assumption, error);
     arena_free(&scratch);
