@@ -18,10 +18,10 @@ static bool path_ends_with(const char *path, const char *tail)
 
 bool path_names_file(Arena *arena, const char *name, const char *path)
 {
-    const char *tail = path_join(arena, "", name);
-    while (text_starts(tail, "../"))
-        tail += strlen("../");
-    return path_ends_with(path, tail) || path_ends_with(tail, path);
+    const char *written = path_join(arena, "", name), *recorded = path;
+    while (text_starts(written, "../"))
+        written += strlen("../");
+    return path_ends_with(recorded, written) || path_ends_with(written, recorded);
 }
 
 bool unit_matches(Arena *arena, const Unit *unit, const char *name)

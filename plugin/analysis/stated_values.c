@@ -12,9 +12,9 @@ static const Unit *unit_of(const ValueFinder *in, int routine)
     return &in->whole->program->units.at[in->whole->functions[routine].routine->unit];
 }
 
-static bool is_named(const ValueFinder *in, int routine, const char *name, const char *wanted)
+static bool is_named(const ValueFinder *in, int routine, const char *own, const char *name)
 {
-    return name && (unit_is_fortran(unit_of(in, routine)) ? strcasecmp : strcmp)(name, wanted) == 0;
+    return own && (unit_is_fortran(unit_of(in, routine)) ? strcasecmp : strcmp)(own, name) == 0;
 }
 
 /* Keeps one node for each location, and for a field also one for each variable that holds it. */

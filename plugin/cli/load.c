@@ -99,6 +99,8 @@ Status load_program_at(Arena *arena, const Arguments *arguments, Strings inputs,
         !inputs_read_units(arena, inputs, &units, error) ||
         !units_at(arena, units, at, &units, error))
         return STATUS_BAD_INPUT;
+    if (argument_text(arguments, "assume") && !assumptions.count)
+        warning_print("%s holds no statements", argument_text(arguments, "assume"));
     return load_units(arena, units, patterns, assumptions, NULL, analysis, error);
 }
 

@@ -14,8 +14,9 @@
 #define MOST_ROUNDS 40  /* over the loops of one function */
 #define MOST_RETREATS 64
 #define MOST_LOG_SCALE 80
-#define NOTICED 1e-3 /* the least part by which a count is said to be off */
-#define FAILING 1e-6 /* the most that a failure may take of a stated loop's entries */
+#define FIRST_LOG_STEP 10 /* at most */
+#define NOTICED 1e-3      /* the least part by which a count is said to be off */
+#define FAILING 1e-6      /* the most that a failure may take of a stated loop's entries */
 
 static void set_fact(const Function *fn, BranchProbabilities *branches, int block, Fact fact)
 {
@@ -210,14 +211,15 @@ static double search(const Fitter *in, Ints blocks)
 {
     memcpy(in->start, in->branches->probability, in->fn->cfg.edge_count * sizeof(double));
     double a = 0, at_a = excess_at(in, blocks, a), b = a, at_b = at_a;
-    for (double step = fmin(fabs(at_a), 1e1); fabs(at_b) > TOLERANCE && (at_a > 0) == (at_b > 0);
-         step *= 2) {
+    double step = fmin(fabs(at_a), FIRST_LOG_STEP);
+    while (fabs(at_b) > TOLERANCE && (at_a > 0) == (at_b > 0)) {
         if (fabs(b) >= MOST_LOG_SCALE)
             return at_b;
         a = b;
         at_a = at_b;
         b = fmax(fmin(b + copysign(step, at_b), MOST_LOG_SCALE), -MOST_LOG_SCALE);
         at_b = excess_at(in, blocks, b);
+        step *= 2;
     }
     for (int i = 0; i < MOST_STEPS && fabs(at_b) > TOLERANCE; i++) {
         double next = isfinite(at_a - at_b) ? b - at_b * (b - a) / (at_b - at_a) : (a + b) / 2;

@@ -259,6 +259,10 @@ static bool read_subject(Arena *arena, Assumption *it, char *text, Error *error)
 
 static bool read_statement(Arena *arena, Assumption *it, char *line, Error *error)
 {
+    for (const char *at = line; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            return REFUSE(error, it,
+                          "the line holds the control character %#x; save it as plain text", *at);
     char *rest = line + strcspn(line, " ");
     if (*rest)
         *rest++ = '\0';

@@ -61,9 +61,12 @@ static bool take_product(const char **at, Product *product)
     do {
         if (!take_factor(at, product))
             return false;
-        for (double divisor; take(at, "/"); product->coefficient /= divisor)
+        while (take(at, "/")) {
+            double divisor;
             if (!take_number(at, &divisor) || divisor == 0)
                 return false;
+            product->coefficient /= divisor;
+        }
     } while (take(at, "*"));
     return product->coefficient <= MOST_COEFFICIENT;
 }

@@ -17,7 +17,8 @@ EXAMPLES = tables.DOCS / "examples"
 def scores(program: Recipe, variant: build.Variant, *options: str) -> dict[str, dict[str, float]]:
     """By the name of each way to rank functions."""
     inputs = collect.profile_arguments(program, variant)
-    result = subprocess.check_output([str(collect.STATICPROF), "compare", "--json", *inputs, *options])
+    command = [str(collect.STATICPROF), "compare", "--json", *inputs, *options]
+    result = subprocess.check_output(command)
     return {row["name"]: row for row in json.loads(result)["hot_spots"]}
 
 
