@@ -82,6 +82,7 @@ tree options_for(Tier tier)
     if (tier == TIER_COLD) {
         options.x_optimize_size = 1;
         options.x_flag_reorder_blocks_and_partition = 0;
+        CHOOSE(flag_reorder_functions, 1);
         CHOOSE(flag_ira_region, IRA_REGION_ONE);
         CHOOSE(flag_optimize_strlen, 0);
         CHOOSE(flag_tree_loop_vectorize, 0);
