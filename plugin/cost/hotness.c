@@ -47,8 +47,9 @@ static Tier tier_of(const ProgramProfile *program, int cold_percent, Amount own,
                     Amount total)
 {
     double place = (colder.size + own.size / 2) / total.size;
+    bool is_measured = text_equal(program->estimator, "measured");
     bool is_cold = cold_percent >= 0 ? place < cold_percent / 100.0
-                   : program->runs   ? colder.work + own.work <= DEFAULT_COLD_WORK * total.work
+                   : is_measured     ? colder.work + own.work <= DEFAULT_COLD_WORK * total.work
                                      : place < DEFAULT_COLD_SHARE;
     bool is_hottest = colder.size + own.size == total.size;
     return is_cold ? TIER_COLD : place < 1 - HOT_SHARE && !is_hottest ? TIER_WARM : TIER_HOT;
