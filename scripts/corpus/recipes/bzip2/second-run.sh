@@ -1,0 +1,2 @@
+"$PROGRAM" <"$DATA/music.wav" | cksum
+"$PROGRAM" <"$DATA/words.txt" | cksum
