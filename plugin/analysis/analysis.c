@@ -105,7 +105,8 @@ const ProgramAnalysis *program_analyze(Arena *arena, const Program *program)
 const StatedLoop *stated_loop(const FunctionAnalysis *analysis, int loop)
 {
     for (int i = analysis->stated->loops.count - 1; i >= 0; i--)
-        if (analysis->stated->loops.at[i].head == analysis->cfg.loops.at[loop].head)
+        if (analysis->stated->loops.at[i].head == analysis->cfg.loops.at[loop].head &&
+            !analysis->stated->loops.at[i].is_within)
             return &analysis->stated->loops.at[i];
     return NULL;
 }

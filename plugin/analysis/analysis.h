@@ -40,7 +40,7 @@ const ProgramAnalysis *program_analyze(Arena *arena, const Program *program);
 ProgramAnalysis *analysis_start(Arena *arena, const Program *program);
 void analysis_finish(Arena *arena, ProgramAnalysis *whole);
 
-/* The last `loop` statement that names a loop of the CFG, or NULL. */
+/* The statement that gives the count of a whole loop of the CFG, or NULL. */
 const StatedLoop *stated_loop(const FunctionAnalysis *analysis, int loop);
 
 static inline int routine_number(const FunctionAnalysis *analysis)

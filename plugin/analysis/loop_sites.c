@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define MOST_HEADER_LINES 3 /* above a loop's test */
+#define MOST_TO_GUARD 4     /* blocks between a loop and the test before it */
 #define MOST_BLANK_LINES 40 /* of comments and declarations, above a loop's first statement */
 
 typedef struct {
@@ -103,6 +104,13 @@ LoopSites loop_sites_find(Arena *arena, SourceText *text, const FunctionAnalysis
             if (!first[l] || (node->file == first[l]->file && node->line < first[l]->line))
                 first[l] = node;
     }
+    /* No source wrote the loop that asks OpenMP for more work. */
+    for (const int *c = fn->calls; c < fn->calls + fn->call_count; c++) {
+        const char *symbol = call_symbol(fn, &fn->nodes[*c]);
+        int loop = loops->of[fn->nodes[*c].block];
+        if (symbol && loop >= 0 && text_starts(symbol, "GOMP_loop_") && text_ends(symbol, "_next"))
+            first[loop] = NULL;
+    }
     for (int l = loops->count - 1; l >= 0; l--)
         if (first[l])
             add_untested(&in, l, first[l], has_top_test[l]);
@@ -183,6 +191,30 @@ StatedLoop loop_site_shape(Arena *arena, const FunctionAnalysis *analysis, LoopS
             PUSH(arena, loop.body, e);
     }
     return loop;
+}
+
+Ints loop_site_guards(Arena *arena, const FunctionAnalysis *analysis, const LoopSite *site)
+{
+    const Function *fn = analysis->fn;
+    const Loops *loops = &analysis->cfg.loops;
+    Ints guards = {0};
+    bool is_fortran = unit_is_fortran(analysis_unit(analysis));
+    if (site->is_top_tested || !(is_fortran || strstr(fn->symbol, "._omp_fn")))
+        return guards;
+    FOR_IN (way, &fn->cfg, loops->at[site->loop].head) {
+        int e = way, from = fn->cfg.edges[e].from;
+        for (int steps = 0; steps < MOST_TO_GUARD && block_ways(fn, from) == 1 &&
+                            graph_in_degree(&fn->cfg, from) == 1;
+             steps++) {
+            e = fn->cfg.in[fn->cfg.first_in[from]];
+            from = fn->cfg.edges[e].from;
+        }
+        const Node *test =
+            loop_contains(loops, site->loop, from) ? NULL : block_ending(fn, from, OP_IF);
+        if (test && (!test->line || (is_fortran && test->line == site->place.line)))
+            PUSH(arena, guards, e);
+    }
+    return guards;
 }
 
 double loop_body_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency)

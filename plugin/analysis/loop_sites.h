@@ -31,5 +31,9 @@ const LoopSite *loop_site_of(LoopSites sites, int loop);
 StatedLoop loop_site_shape(Arena *arena, const FunctionAnalysis *analysis, LoopSites sites,
                            const LoopSite *site);
 
+/* OpenMP and Fortran test a loop at its bottom, and once before it. This gives the edges by which
+ * those first tests lead into it. */
+Ints loop_site_guards(Arena *arena, const FunctionAnalysis *analysis, const LoopSite *site);
+
 /* The runs of the body for one entry, given how often each edge runs in one call; or 0. */
 double loop_body_runs(const Function *fn, const StatedLoop *loop, const double *edge_frequency);

@@ -8,6 +8,7 @@
 #include "ir/values.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* A file that a routine has code from. */
@@ -190,18 +191,32 @@ static bool state_branch(PlaceFinder *in, const Assumption *it, int r, const Bra
     return true;
 }
 
+static Fork fork_of_edge(Arena *arena, const Function *fn, int edge)
+{
+    Fork fork = {0};
+    PUSH(arena, fork.blocks, fn->cfg.edges[edge].from);
+    PUSH(arena, fork.holding, edge);
+    PUSH(arena, fork.failing, other_edge(fn, edge));
+    return fork;
+}
+
 static bool state_loop(PlaceFinder *in, const Assumption *it, int r, const LoopSite *site,
                        Error *error)
 {
     StatedRoutine *stated = &in->whole->stated.routines[r];
     StatedLoop loop =
         loop_site_shape(in->arena, &in->whole->functions[r], in->sites[r].loops, site);
-    if (loop.starts_in_body && it->figure < 1)
+    Ints guards = loop_site_guards(in->arena, &in->whole->functions[r], site);
+    for (int i = 0; i < guards.count; i++)
+        PUSH(in->arena, stated->branches,
+             (StatedBranch){fork_of_edge(in->arena, in->whole->functions[r].fn, guards.at[i]),
+                            fmin(it->figure, 1)});
+    if (loop.starts_in_body && it->figure < 1 && !guards.count)
         return REFUSE(error, it,
                       "the loop at %s:%d runs at least once when it is entered; state 1 or more, "
                       "or the branch that leads to it",
                       it->place.file, it->place.line);
-    loop.runs = it->figure;
+    loop.runs = fmax(it->figure, loop.starts_in_body);
     loop.origin = it->origin;
     int i = 0;
     while (i < stated->loops.count && (stated->loops.at[i].head != loop.head ||

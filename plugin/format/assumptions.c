@@ -120,6 +120,9 @@ static bool read_count(Assumption *it, char *word, Error *error)
 {
     if (!plain_digits(it, word, error))
         return false;
+    if (*word != '0' && text_ends(word, ".000"))
+        return REFUSE(error, it, "the point in '%s' is ambiguous; write a number as 1000 or 1",
+                      word);
     char *end;
     it->figure = strtod(word, &end);
     return (end > word && !*end && it->figure >= 0 && it->figure <= MOST_COUNT) ||

@@ -16,6 +16,9 @@ subroutine loops(n, k)
   do while (f()) ! say branch 0.75
     call b() ! runs 3
   end do
+  do i = 1, n, k ! say loop 40
+    call a() ! runs 40
+  end do
   if (.not. f() .and. k > 2) then ! say branch 0.1
     call a() ! runs 0.1
   else
