@@ -205,6 +205,22 @@ static void go_round(Walk *walk, int loop, int target, bool is_for_body)
     walk->is_mild = false;
 }
 
+/* Passes by the last blocks of a path if they lie on a cycle that is no loop, and is sure to be
+ * left. */
+static void skip_cycle(const Walk *walk, Ints *path)
+{
+    for (int i = path->count - 1; i >= 0; i--) {
+        int b = path->at[i];
+        if (block_arrivals(walk->cfg, &walk->routine->profile, b) <= walk->runs / MILD) {
+            if (post_dominates(walk->cfg, b, path->at[path->count - 1]))
+                path->count = i + 1;
+            return;
+        }
+        if (loops_is_head(&walk->cfg->loops, b))
+            return;
+    }
+}
+
 static void walk_to(Arena *arena, const Outline *outline, int target, bool is_for_body,
                     ChainFactors *factors)
 {
@@ -219,6 +235,7 @@ static void walk_to(Arena *arena, const Outline *outline, int target, bool is_fo
     for (int b = target; b >= 0; b = enclosing_dominator(cfg, b))
         PUSH(&scratch, path, b);
     while (path.count) {
+        skip_cycle(&walk, &path);
         int b = path.at[--path.count];
         bool is_head = loops_is_head(&cfg->loops, b);
         /* The later tests of one condition, or those that a loop's count has taken in, are no

@@ -8,6 +8,7 @@
 #include "view/terminal.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #define MOST_QUOTED 64 /* bytes of a header */
 #define MOST_NAMED 3   /* other callers */
@@ -38,24 +39,48 @@ static const char *find_header(const char *line, const char *keyword)
     return found;
 }
 
+/* The source's line at a factor, or "" if it may have changed. */
+static const char *written_line(Outlines *outlines, const ChainFactor *factor)
+{
+    const RoutineProfile *routine = &outlines->program->routines.at[factor->routine];
+    const Unit *unit = &outlines->program->code->units.at[routine->unit];
+    const char *path =
+        routine_path(outlines->arena, outlines->program, routine, factor->place.file);
+    return source_is_newer(outlines->arena, path, unit)
+               ? ""
+               : source_line(&outlines->text, unit, factor->place);
+}
+
+/* Fortran's has no parentheses, and a line to itself. */
+static const char *written_do(Outlines *outlines, const ChainFactor *loop)
+{
+    const Unit *unit =
+        &outlines->program->code->units.at[outlines->program->routines.at[loop->routine].unit];
+    const char *line = written_line(outlines, loop);
+    line += strspn(line, " \t");
+    if (!unit_is_fortran(unit) || strncasecmp(line, "do ", strlen("do ")) != 0)
+        return NULL;
+    int length = (int)strcspn(line, "!;\r");
+    while (line[length - 1] == ' ')
+        length--;
+    return arena_printf(outlines->arena, "%.*s", length, line);
+}
+
 /* A statement's keyword and parentheses as the source has them, or NULL if that is in doubt. */
 static const char *written_header(Outlines *outlines, const ChainFactor *factor,
                                   const char *keyword)
 {
     Arena *arena = outlines->arena;
-    const RoutineProfile *routine = &outlines->program->routines.at[factor->routine];
-    const Unit *unit = &outlines->program->code->units.at[routine->unit];
-    const char *start = find_header(source_line(&outlines->text, unit, factor->place), keyword);
-    if (!start ||
-        source_is_newer(arena, routine_path(arena, outlines->program, routine, factor->place.file),
-                        unit))
+    const char *start = find_header(written_line(outlines, factor), keyword);
+    if (!start)
         return NULL;
     const char *at = strchr(start, '(');
     char *text = NEW(arena, char, strlen(start) + 2), *end = stpcpy(stpcpy(text, keyword), " ");
     int depth = 0;
     for (char quote = 0; *at && (depth > 0 || end[-1] == ' '); at++) {
         if (isspace((unsigned char)*at) && !quote) {
-            end += end[-1] == ' ' ? 0 : (*end = ' ', 1);
+            if (end[-1] != ' ')
+                *end++ = ' ';
             continue;
         }
         /* It is cut between words, so never within a character. */
@@ -158,12 +183,16 @@ static const char *loop_phrase(Outlines *outlines, const ChainFactor *loop)
 {
     const Function *fn = outlines->program->routines.at[loop->routine].fn;
     const BranchSite *test = loop->site ? loop->site->test : NULL;
-    const char *text = written_header(outlines, loop, "for"),
-               *other = written_header(outlines, loop, "while");
-    text = text && other ? NULL : text ? text : other;
+    const char *text = written_do(outlines, loop);
+    if (!text) {
+        const char *counted = written_header(outlines, loop, "for"),
+                   *tested = written_header(outlines, loop, "while");
+        text = !tested ? counted : !counted ? tested : NULL;
+    }
     if (text)
-        text = arena_printf(outlines->arena, "loop: %s%s",
-                            test && !loop->site->is_top_tested && other ? "do ... " : "", text);
+        text =
+            arena_printf(outlines->arena, "loop: %s%s",
+                         test && !loop->site->is_top_tested && *text == 'w' ? "do ... " : "", text);
     else if (test)
         text =
             arena_printf(outlines->arena,
