@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define ROUNDING 1e-6
+
 static int *shortest_paths(Arena *arena, const CallGraph *calls)
 {
     Arena scratch = {0};
@@ -121,8 +123,13 @@ static void add_other_calls(Arena *arena, const Chains *chains, int edge, ChainF
         if (other->count)
             PUSH(arena, *factors, *other);
     }
-    /* Counts can be short of calls, as when a run was cut off. */
-    factors->at[factors->count - 1].value *= callee->invocations / so_far;
+    double kept = callee->invocations / so_far;
+    if (kept < 1 - ROUNDING)
+        PUSH(arena, *factors,
+             (ChainFactor){FACTOR_ELSEWHERE, kept, routine_evidence(callee),
+                           .routine = ends.to - 1});
+    else
+        factors->at[factors->count - 1].value *= kept;
 }
 
 ChainFactors chain_factors(Arena *arena, Chains *chains, int r)

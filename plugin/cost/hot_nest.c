@@ -72,7 +72,7 @@ static Region narrow(const Chains *chains, Region region, double least, double *
     }
 
     double scale = work[-1] > 0 ? region.work / work[-1] : 0;
-    for (;; least = LEAST_OF_LOOP) {
+    for (;;) {
         int l = inner[region.loop], a = call[region.loop];
         double looped = l < 0 ? 0 : work[l] * scale;
         *below = a < 0 ? 0 : inlined_work(program, a) * scale;
@@ -84,6 +84,7 @@ static Region narrow(const Chains *chains, Region region, double least, double *
         }
         region.loop = l;
         region.work = looped;
+        least = LEAST_OF_LOOP;
     }
     arena_free(&scratch);
     return region;

@@ -118,7 +118,9 @@ static void add_to_mean(Mean *mean, const Function *fn, const Profile *part, con
             evidence = EVIDENCE_SUPPOSED;
         bool is_by_values = evidence == EVIDENCE_PROVED ||
                             (evidence == EVIDENCE_STATED && mean->unbound[e] != EVIDENCE_STATED);
-        if (mean->is_reached[e] && is_by_values && part->probability[e] != sum->probability[e])
+        bool mixes_proof = sum->evidence[e] == EVIDENCE_PROVED && evidence > EVIDENCE_PROVED;
+        if (mean->is_reached[e] && (is_by_values || mixes_proof) &&
+            part->probability[e] != sum->probability[e])
             evidence = EVIDENCE_SUPPOSED;
         if (!mean->is_reached[e] || evidence < sum->evidence[e])
             sum->evidence[e] = evidence;

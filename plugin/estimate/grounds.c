@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define RAREST 1e-4 /* of the ways that are no failures */
+
 Evidence evidence_join(Evidence a, Evidence b)
 {
     return a == EVIDENCE_PROVED ? b : b == EVIDENCE_PROVED || a < b ? a : b;
@@ -21,10 +23,12 @@ Evidence routine_evidence(const RoutineProfile *routine)
                                                                       : of_basis[routine->basis];
 }
 
+/* What its callers pass can make a side that never returns a usual one. */
 static bool is_failure(const RoutineProfile *routine, int edge)
 {
     return !edge_is_ordinary(routine->fn, edge) ||
-           (routine->profile.fact && routine->profile.fact[edge] == FACT_NEVER_RETURNS);
+           (routine->profile.fact && routine->profile.fact[edge] == FACT_NEVER_RETURNS &&
+            routine->profile.probability[edge] < RAREST);
 }
 
 Evidence choice_evidence(const RoutineProfile *routine, int block)

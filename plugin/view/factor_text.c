@@ -317,6 +317,8 @@ static const char *phrase_of(Outlines *outlines, const ChainFactor *factor)
     case FACTOR_RECURSION:
         return arena_printf(arena, "recursion: called again from %s",
                             callers_text(arena, program, factor));
+    case FACTOR_ELSEWHERE:
+        return "without the calls that ran another copy of it, such as a library's";
     case FACTOR_WORK:
         return work_phrase(arena, program, factor);
     case FACTOR_REST:

@@ -59,14 +59,17 @@ void guesses_write(FILE *out, const json_t *guesses)
     Arena arena = {0};
     const json_t *row;
     size_t i;
-    int width = 0;
+    int width = 0, lines = 0;
     json_array_foreach (guesses, i, row) {
         int own = text_width(row_text(&arena, row, "assumption"));
         width = own > width ? own : width;
+        lines += json_is_string(json_object_get(row, "assumption"));
     }
-    fprintf(out, "\nMost of the total hangs on %s; correct %s in a file for --assume:\n",
-            json_array_size(guesses) == 1 ? "one guess" : "each of these guesses",
-            json_array_size(guesses) == 1 ? "it" : "them");
+    bool is_one = json_array_size(guesses) == 1;
+    fprintf(out, "\nMost of the total hangs on %s", is_one ? "one guess" : "each of these guesses");
+    if (lines)
+        fprintf(out, "; correct %s in a file for --assume", is_one ? "it" : "them");
+    fputs(":\n", out);
     json_array_foreach (guesses, i, row) {
         const char *line = row_text(&arena, row, "assumption"),
                    *text = row_text(&arena, row, "text");

@@ -141,17 +141,19 @@ static const char *fact_sentence(const Writer *in, Fact fact, int edge)
     return text ? text : fact_descriptions[fact];
 }
 
-static json_t *way_of(const Writer *in, int edge)
+/* `is_bound` tells that the callers' arguments have a say, which only a trip count takes in. */
+static json_t *way_of(const Writer *in, int edge, bool is_bound)
 {
     const Function *fn = in->routine->fn;
     const Profile *profile = &in->routine->profile;
     int to = edge_target(fn, edge);
     Fact fact = profile->fact ? profile->fact[edge] : FACT_NONE;
+    bool holds = fact && (!is_bound || fact == FACT_TRIP_COUNT || fact == FACT_SUPPOSED_TRIPS);
     return json_pack("{si so si sf so so}", "to", to + 1, "label",
                      json_text(edge_text(in->arena, fn, edge)), "line",
                      block_location(fn, in->analysis->cfg.through[to]).line, "probability",
                      profile->probability[edge], "fact", json_text(fact_descriptions[fact]),
-                     "reason", json_text(fact ? fact_sentence(in, fact, edge) : NULL));
+                     "reason", json_text(holds ? fact_sentence(in, fact, edge) : NULL));
 }
 
 static json_t *branch_of(const Writer *in, int block, const BranchReasons *reasons)
@@ -159,10 +161,12 @@ static json_t *branch_of(const Writer *in, int block, const BranchReasons *reaso
     Arena *arena = in->arena;
     const Function *fn = in->routine->fn;
     json_t *ways = json_array(), *steps = json_array();
+    bool is_bound =
+        reasons->list.count && reasons->list.at[reasons->list.count - 1].kind == REASON_ARGUMENTS;
     FOR_OUT (e, &fn->cfg, block)
         if (edge_is_ordinary(fn, e))
             json_array_insert_new(ways, fn->kinds[e] == KIND_TRUE ? 0 : json_array_size(ways),
-                                  way_of(in, e));
+                                  way_of(in, e, is_bound));
     Wording words = reasons->list.count ? subject_wording(in, &reasons->subject) : (Wording){0};
     for (int i = 0; i < reasons->list.count; i++)
         json_array_append_new(steps, reason_of(arena, &reasons->list.at[i], &words));
