@@ -10,6 +10,14 @@ bool text_ends(const char *text, const char *suffix)
     return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+size_t text_common_suffix(const char *a, const char *b)
+{
+    size_t i = strlen(a), j = strlen(b), length = 0;
+    while (i > 0 && j > 0 && a[--i] == b[--j])
+        length++;
+    return length;
+}
+
 int text_find(const char *text, const char *const *choices, int count)
 {
     for (int i = 0; i < count; i++)

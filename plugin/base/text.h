@@ -18,6 +18,7 @@ static inline bool text_starts(const char *text, const char *prefix)
 }
 
 bool text_ends(const char *text, const char *suffix);
+size_t text_common_suffix(const char *a, const char *b);
 
 /* The index of `text` among `count` strings, or -1. */
 int text_find(const char *text, const char *const *choices, int count);

@@ -2,11 +2,10 @@
 
 #include "analysis/roots.h"
 #include "base/text.h"
-#include "cli/traces.h"
+#include "cli/counts.h"
 #include "cost/moved.h"
 #include "estimate/fitting.h"
 #include "format/assumptions.h"
-#include "format/counts.h"
 #include "format/inputs.h"
 #include "format/model.h"
 #include "format/processor.h"
@@ -113,14 +112,23 @@ static bool require_gcc_guess(const Program *program, Error *error)
                             program->units.at[lacking->unit].source);
 }
 
+static Status estimate_for_counts(Filler filler, ProgramProfile *estimate, Error *error)
+{
+    Estimator learned = {.kind = ESTIMATOR_LEARNED};
+    learned.model = model_load(filler.arena, argument_text(filler.arguments, "model"), error);
+    if (!learned.model)
+        return STATUS_BAD_INPUT;
+    return load_profile(filler.arena, filler.arguments, &learned, filler.analysis, estimate, error);
+}
+
 Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *estimator,
                     const ProgramAnalysis *analysis, ProgramProfile *program, Error *error)
 {
     if (estimator->kind == ESTIMATOR_MEASURED) {
-        Counts counts;
-        if (!counts_read(arena, argument_list(arena, arguments, "counts"), &counts, error) ||
-            !traces_profile(arena, analysis, &counts, program, error))
-            return STATUS_BAD_INPUT;
+        Filler filler = {arena, arguments, analysis, estimate_for_counts};
+        Status status = counts_profile(filler, program, error);
+        if (status != STATUS_OK)
+            return status;
     } else {
         if (estimator->kind == ESTIMATOR_GCC && !require_gcc_guess(analysis->program, error))
             return STATUS_BAD_INPUT;

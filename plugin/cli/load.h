@@ -10,7 +10,7 @@
 // clang-format off
 #define OPTION_ESTIMATOR {"estimator", "NAME", "learned (the default), heuristic, uniform, wu-larus, gcc or measured"}
 #define OPTION_GUESSER {"estimator", "NAME", "learned (the default), heuristic, uniform or wu-larus"}
-#define OPTION_COUNTS {"counts", "PATH", "a counts file or a directory of them; several are summed"}
+#define OPTION_COUNTS {"counts", "PATH", "our counts, .gcda, Callgrind or perf.data files, or a directory of them"}
 #define OPTION_ROOT {"root", "[UNIT:]FUNCTION", "where a run starts (default: main, or every exported function)"}
 #define OPTION_ASSUME {"assume", "FILE", "what you know of a run: its roots, loops, branches and values"}
 #define OPTION_MODEL {"model", "FILE", "a model of your own for the learned estimator"}

@@ -28,6 +28,26 @@ bool read_identity(Arena *arena, const Lines *lines, const json_t *value, Identi
     return true;
 }
 
+/* Each call has two letters of the plan, which bounds their number. */
+static bool read_outline(Arena *arena, const json_t *blocks, int64_t wires, Outline *outline)
+{
+    bool sound = true;
+    int count = (int)json_array_size(blocks);
+    for (int b = 0; sound && b < count; b++) {
+        Row row = {json_array_get(blocks, b), 0, &sound};
+        BlockOutline block = {.hash = (uint32_t)row_take(&row, 0, UINT32_MAX)};
+        block.calls = (int)row_take(&row, 0, wires / 2);
+        block.ends_in_call = row_take(&row, 0, block.calls > 0);
+        wires -= 2 * (int64_t)block.calls;
+        PUSH(arena, outline->blocks, block);
+        while (sound && row.next < json_array_size(row.array)) {
+            PUSH(arena, outline->edges, (Edge){b, (int)row_take(&row, 1, count) - 1});
+            PUSH(arena, outline->kinds, (uint8_t)row_take(&row, 0, KIND_COUNT - 1));
+        }
+    }
+    return sound;
+}
+
 static bool read_function(Arena *arena, const Lines *lines, Counts *counts)
 {
     FunctionCounts function = {.path = lines->path};
@@ -37,6 +57,9 @@ static bool read_function(Arena *arena, const Lines *lines, Counts *counts)
         !read_identity(arena, lines, name, &function.function))
         return false;
     function.plan = arena_string(arena, function.plan);
+    if (!read_outline(arena, json_object_get(lines->record, "blocks"),
+                      (int64_t)strlen(function.plan), &function.outline))
+        return lines_damaged(lines, "a block is malformed");
     function.count = (int)json_array_size(numbers);
     function.counts = NEW(arena, int64_t, function.count);
     for (int i = 0; i < function.count; i++) {

@@ -31,7 +31,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool expand(Arena *arena, const char *path, const char *suffix, Strings *found, Error *error)
+bool inputs_walk(Arena *arena, const char *path, const char *suffix, Strings *found, Error *error)
 {
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
@@ -59,7 +59,7 @@ bool inputs_expand(Arena *arena, Strings paths, const char *suffix, const char *
     *files = (Strings){0};
     for (int i = 0; i < paths.count; i++) {
         Strings found = {0};
-        if (!expand(arena, paths.at[i], suffix, &found, error))
+        if (!inputs_walk(arena, paths.at[i], suffix, &found, error))
             return false;
         if (!found.count)
             return FAIL(error, "%s: holds no %s files; %s", paths.at[i], suffix, remedy);

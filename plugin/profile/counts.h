@@ -2,10 +2,14 @@
 #pragma once
 
 #include "base/vector.h"
+#include "graph/graph.h"
 #include "profile/traces.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#define ANOTHER_PROGRAM                                                                            \
+    "counts no function of these inputs; give the units of the program that wrote it"
 
 /* Enough to find a function again in a later build. */
 typedef struct {
@@ -14,8 +18,22 @@ typedef struct {
     const char *source, *output; /* the absolute paths of its unit; NULL unless it is local */
 } Identity;
 
+/* What a counts file keeps of a block, for when its function has changed. */
+typedef struct {
+    uint32_t hash;
+    int calls;
+    bool ends_in_call;
+} BlockOutline;
+
+typedef struct {
+    VECTOR(BlockOutline) blocks; /* none in version 1 */
+    VECTOR(Edge) edges;
+    VECTOR(uint8_t) kinds;
+} Outline;
+
 typedef struct {
     Identity function;
+    Outline outline;
     const char *plan;
     int64_t *counts;
     int count;

@@ -3,10 +3,13 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "ir/checksum.h"
+#include "profile/circulation.h"
 #include "profile/copies.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#define MOST_NAMED 10 /* in warnings */
 
 typedef struct {
     Arena *arena;
@@ -62,14 +65,6 @@ static Matcher matcher_make(Arena *arena, const Program *program)
     return matcher;
 }
 
-static size_t common_suffix(const char *a, const char *b)
-{
-    size_t i = strlen(a), j = strlen(b), length = 0;
-    while (i > 0 && j > 0 && a[--i] == b[--j])
-        length++;
-    return length;
-}
-
 /* The counts may come from a build in another directory, so paths are compared from their ends. */
 static int find_local(const Matcher *matcher, const Identity *identity)
 {
@@ -80,8 +75,8 @@ static int find_local(const Matcher *matcher, const Identity *identity)
         int unit = matcher->program->routines.at[r].unit;
         if (!text_equal(path_base(matcher->sources[unit]), path_base(identity->source)))
             continue;
-        size_t source = common_suffix(matcher->sources[unit], identity->source);
-        size_t output = common_suffix(matcher->outputs[unit], identity->output);
+        size_t source = text_common_suffix(matcher->sources[unit], identity->source);
+        size_t output = text_common_suffix(matcher->outputs[unit], identity->output);
         if (source > best_source || (source == best_source && output > best_output)) {
             best = r;
             best_source = source;
@@ -138,6 +133,17 @@ int *measured_find(Arena *arena, const Program *program, const Identity *identit
     return routines;
 }
 
+int *measured_name(Arena *arena, const Program *program, const Counts *counts)
+{
+    Arena scratch = {0};
+    Matcher matcher = matcher_make(&scratch, program);
+    int *routines = NEW(arena, int, counts->functions.count);
+    for (int i = 0; i < counts->functions.count; i++)
+        routines[i] = find_named(&matcher, &counts->functions.at[i].function);
+    arena_free(&scratch);
+    return routines;
+}
+
 static Tally tally_start(Arena *arena, const Function *fn)
 {
     Wiring wiring = counters_wire(arena, fn);
@@ -174,100 +180,6 @@ static bool add_counts(Arena *arena, RoutineProfile *routine, Tally *tally, cons
     return true;
 }
 
-/* A longjmp cannot be seen where it leaves, only where it arrives. Arrivals are put on the edges
- * out of the dispatcher, and charged to the calls that did not return. */
-static void count_abnormal_edges(const Function *fn, Profile *profile, const double *lost)
-{
-    for (int e = 0; e < fn->cfg.edge_count; e++) {
-        Edge ends = fn->cfg.edges[e];
-        if (fn->kinds[e] != KIND_ABNORMAL || block_ending(fn, ends.from, OP_CALL))
-            continue;
-        const Node *call = block_ending(fn, ends.to, OP_CALL);
-        if (call && (call->flags & NODE_RETURNS_TWICE)) {
-            profile->edge[e] = fmax(-lost[call->number], 0);
-            profile->block[ends.to] += profile->edge[e];
-        } else {
-            profile->edge[e] = profile->block[ends.to];
-        }
-        profile->block[ends.from] += profile->edge[e];
-    }
-    for (int b = 0; b < fn->cfg.node_count; b++) {
-        double arrivals = profile->block[b];
-        FOR_IN (e, &fn->cfg, b) {
-            const Node *call = block_ending(fn, fn->cfg.edges[e].from, OP_CALL);
-            if (fn->kinds[e] == KIND_ABNORMAL && call)
-                arrivals -= profile->edge[e] = fmin(fmax(lost[call->number], 0), arrivals);
-        }
-    }
-}
-
-static void fill_counts(Arena *arena, RoutineProfile *routine, const Wiring *wiring,
-                        const int64_t *totals)
-{
-    const Function *fn = routine->fn;
-    Profile *profile = &routine->profile;
-    double *lost = NEW(arena, double, fn->call_count), reaching = 0;
-    bool ran = false;
-    for (int w = 0; w < wiring->wires.count; w++) {
-        /* A thread that was running when the counts were written can leave one below zero. */
-        double count = fmax((double)totals[w], 0);
-        int i = wiring->wires.at[w].index;
-        ran |= count > 0;
-        switch (wiring->wires.at[w].kind) {
-        case WIRE_ENTRY:
-            routine->invocations = count;
-            break;
-        case WIRE_EDGE:
-            profile->edge[i] = count;
-            break;
-        case WIRE_BLOCK:
-            profile->block[i] = reaching = count;
-            break;
-        case WIRE_LOST:
-            lost[i] = (double)totals[w];
-            profile->call[i] = reaching;
-            break;
-        case WIRE_RETURNED:
-            profile->returned[i] = reaching = count;
-            break;
-        default:
-            break;
-        }
-    }
-    count_abnormal_edges(fn, profile, lost);
-    /* Given only a forked child's counts, a function can run without being entered. */
-    if (ran && routine->invocations == 0)
-        routine->invocations = 1;
-}
-
-static void divide(double *values, int count, double divisor)
-{
-    for (int i = 0; divisor > 0 && i < count; i++)
-        values[i] /= divisor;
-}
-
-/* A branch that never ran has equal shares. */
-static void normalize(RoutineProfile *routine)
-{
-    const Function *fn = routine->fn;
-    Profile *profile = &routine->profile;
-    for (int b = 0; b < fn->cfg.node_count; b++) {
-        double total = 0;
-        int ways = block_ways(fn, b);
-        FOR_OUT (e, &fn->cfg, b)
-            total += profile->edge[e];
-        FOR_OUT (e, &fn->cfg, b) {
-            double share =
-                ways ? (double)edge_is_ordinary(fn, e) / ways : 1.0 / graph_out_degree(&fn->cfg, b);
-            profile->probability[e] = total > 0 ? profile->edge[e] / total : share;
-        }
-    }
-    divide(profile->block, fn->cfg.node_count, routine->invocations);
-    divide(profile->edge, fn->cfg.edge_count, routine->invocations);
-    divide(profile->call, fn->call_count, routine->invocations);
-    divide(profile->returned, fn->call_count, routine->invocations);
-}
-
 static int by_site(const void *a, const void *b)
 {
     const Arc *left = a, *right = b;
@@ -276,9 +188,8 @@ static int by_site(const void *a, const void *b)
     return left->call != right->call ? left->call - right->call : left->callee - right->callee;
 }
 
-static void merge_arcs(ProgramProfile *program)
+void arcs_merge(Arcs *arcs)
 {
-    Arcs *arcs = &program->arcs;
     int kept = 0;
     if (arcs->count)
         qsort(arcs->at, arcs->count, sizeof(Arc), by_site);
@@ -289,12 +200,23 @@ static void merge_arcs(ProgramProfile *program)
             arcs->at[kept++] = arcs->at[a];
     }
     arcs->count = kept;
+}
 
+static void merge_arcs(ProgramProfile *program)
+{
+    Arcs *arcs = &program->arcs;
+    arcs_merge(arcs);
     /* Whatever no arc explains came from outside: from the loader, or from a library. */
     for (int a = 0; a < arcs->count; a++) {
         RoutineProfile *callee = &program->routines.at[arcs->at[a].callee];
         callee->entries = fmax(callee->entries - arcs->at[a].count, 0);
     }
+}
+
+/* A whole number, which dividing by the invocations must not spoil. */
+static double routine_call_count(const RoutineProfile *routine, int call)
+{
+    return round(routine->invocations * routine->profile.call[call]);
 }
 
 static void build_profiles(Arena *arena, const Matcher *matcher, const Counts *counts,
@@ -304,22 +226,22 @@ static void build_profiles(Arena *arena, const Matcher *matcher, const Counts *c
         RoutineProfile *routine = &program->routines.at[r];
         const Function *fn = routine->fn;
 
-        routine->profile = profile_make(arena, fn);
         const Tally *tally = &matcher->tallies[r];
-        if (tally->fn)
-            fill_counts(matcher->arena, routine, &tally->wiring, tally->totals);
+        double *flow = NEW(matcher->arena, double, tally->wiring.wires.count);
+        for (int w = 0; w < tally->wiring.wires.count; w++)
+            flow[w] = (double)tally->totals[w];
+        routine_set_flow(arena, routine, &tally->wiring, tally->fn ? flow : NULL);
         routine->entries = routine->invocations;
         for (int c = 0; c < fn->call_count; c++)
             if (routine->callees[c] >= 0)
                 PUSH(arena, program->arcs,
-                     (Arc){r, c, routine->callees[c], routine->profile.call[c]});
-        normalize(routine);
+                     (Arc){r, c, routine->callees[c], routine_call_count(routine, c)});
     }
 
     for (int i = 0; i < counts->targets.count; i++) {
         const TargetCount *target = &counts->targets.at[i];
         int caller = find_current(matcher, &target->caller);
-        int callee = find_current(matcher, &target->callee);
+        int callee = find_named(matcher, &target->callee);
         if (caller >= 0 && callee >= 0 &&
             target->call < program->routines.at[caller].fn->call_count)
             PUSH(arena, program->arcs, (Arc){caller, target->call, callee, (double)target->count});
@@ -327,18 +249,26 @@ static void build_profiles(Arena *arena, const Matcher *matcher, const Counts *c
     merge_arcs(program);
 }
 
+/* Counts of this version are preferred, so a routine that has some is not stale. */
 static void warn_of_stale_counts(Arena *arena, ProgramProfile *program)
 {
+    int count = 0;
     for (int r = 0; r < program->routines.count; r++) {
         RoutineProfile *routine = &program->routines.at[r];
-        if (routine->stale)
+        if (routine->stale && ++count <= MOST_NAMED)
             PUSH(arena, program->warnings,
                  arena_printf(arena,
-                              "%s:%d: stale counts for %s are left out: they come from another "
-                              "version of it; run this build again",
-                              routine->fn->files[0], routine->fn->line, routine->fn->name));
+                              "%s:%d: stale counts for %s %s another version of it; run this build "
+                              "again",
+                              routine->fn->files[0], routine->fn->line, routine->fn->name,
+                              routine->invocations > 0 ? "are left out: they come from"
+                                                       : "are carried over from"));
         routine->stale &= routine->invocations == 0;
     }
+    if (count > MOST_NAMED)
+        PUSH(arena, program->warnings,
+             arena_printf(arena, "%d more functions have changed since they were counted",
+                          count - MOST_NAMED));
 }
 
 bool measured_profile(Arena *arena, const Program *code, const Counts *counts,
@@ -361,10 +291,7 @@ bool measured_profile(Arena *arena, const Program *code, const Counts *counts,
     }
     /* Another main, beside functions that are not ours, is another program. */
     if (sound && any_foreign && only_main)
-        sound = FAIL(
-            error,
-            "%s: counts no function of these inputs; give the units of the program that wrote it",
-            counts->functions.at[0].path);
+        sound = FAIL(error, "%s: " ANOTHER_PROGRAM, counts->functions.at[0].path);
 
     if (sound) {
         program->estimator = "measured";

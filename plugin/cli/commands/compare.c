@@ -26,6 +26,14 @@ static Status load_estimates(Arena *arena, const Arguments *arguments,
     return status;
 }
 
+static bool has_counted_routine(const ProgramProfile *program)
+{
+    for (int r = 0; r < program->routines.count; r++)
+        if (routine_is_counted(&program->routines.at[r]) && program->routines.at[r].invocations > 0)
+            return true;
+    return false;
+}
+
 static Status run(Arena *arena, const Arguments *arguments, Error *error)
 {
     const ProgramAnalysis *analysis;
@@ -55,6 +63,12 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
                               &program, error);
     if (status != STATUS_OK)
         return status;
+    if (program.origin && !has_counted_routine(&program))
+        return status_of(
+            FAIL(error,
+                 "%s: no function was counted in full, so there is nothing to score against; give "
+                 "counts from gcov, or from 'staticprof flags --instrument edges'",
+                 argument_text(arguments, "counts")));
 
     Output output;
     if (!argument_output(arena, arguments, &output, error))
