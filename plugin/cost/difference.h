@@ -43,6 +43,10 @@ typedef struct {
     const Entry *entry;   /* on the costlier side; NULL if there is none */
     Location place;       /* in the new build */
     VECTOR(Pair) callers; /* those that change by enough because of it, the most changed first */
+
+    /* Only after differences_weigh */
+    bool is_weighed;
+    double calls, share; /* the function's in the profile, the latter with its callees */
 } Difference;
 
 typedef VECTOR(Difference) Differences;

@@ -74,6 +74,9 @@ json_t *difference_report(Differences differences, int top)
         json_object_update_new(row, json_pack("{ss so sb so}", "cause", causes[it->cause].name,
                                               "text", json_text(cause_text(&arena, it)), "fails",
                                               it->fails, "callers", callers));
+        if (it->is_weighed)
+            json_object_update_new(row,
+                                   json_pack("{sf sf}", "calls", it->calls, "share", it->share));
         json_array_append_new(lists[it->is_slower], row);
     }
     arena_free(&arena);
@@ -125,6 +128,18 @@ static const char *callers_text(Arena *arena, const json_t *row)
                                 : text;
 }
 
+/* "" without a profile. */
+static const char *weight_text(Arena *arena, const json_t *row)
+{
+    double calls = row_number(row, "calls");
+    if (!json_object_get(row, "calls"))
+        return "";
+    return calls > 0
+               ? arena_printf(arena, "%s call%s and %s of the work", format_count(arena, calls),
+                              calls == 1 ? "" : "s", format_share(arena, row_number(row, "share")))
+               : "no calls";
+}
+
 static const char *const directions[] = {"slower", "cheaper"};
 
 void difference_write(FILE *out, const json_t *report)
@@ -138,6 +153,8 @@ void difference_write(FILE *out, const json_t *report)
                     row_place(&arena, row, "file"), name_of(&arena, row), directions[d],
                     row_text(&arena, row, "text"), order_change(&arena, row),
                     cost_change(&arena, row));
+            if (*weight_text(&arena, row))
+                fprintf(out, "  in the profile: %s\n", weight_text(&arena, row));
             if (*callers_text(&arena, row))
                 fprintf(out, "  and so: %s\n", callers_text(&arena, row));
         }
@@ -164,11 +181,13 @@ void difference_markdown(FILE *out, const json_t *report)
     const json_t *row;
     for (int d = 0; d < LENGTH(directions); d++) {
         json_array_foreach (json_object_get(report, directions[d]), i, row) {
+            const char *weight = weight_text(&arena, row);
             if (i == 0)
                 fprintf(out,
                         "%s### %s\n\n| Where | Function | Cause | Order | Instructions for one "
-                        "call | Callers too |\n|---|---|---|---|--:|---|\n",
-                        rows ? "\n" : "", d ? "Cheaper" : "Slower");
+                        "call | Callers too |%s\n|---|---|---|---|--:|---|%s\n",
+                        rows ? "\n" : "", d ? "Cheaper" : "Slower",
+                        *weight ? " In the profile |" : "", *weight ? "---|" : "");
             fputc('|', out);
             write_cell(out, row_place(&arena, row, "file"), true);
             write_cell(out, name_of(&arena, row), true);
@@ -176,6 +195,8 @@ void difference_markdown(FILE *out, const json_t *report)
             write_cell(out, order_change(&arena, row), true);
             write_cell(out, cost_change(&arena, row), false);
             write_cell(out, callers_text(&arena, row), true);
+            if (*weight)
+                write_cell(out, weight, false);
             fputc('\n', out);
             rows++;
         }
@@ -207,6 +228,9 @@ json_t *difference_sarif(const json_t *report)
                 arena_printf(&arena, "%s is %s: %s. Order %s; instructions for one call %s.",
                              name_of(&arena, row), directions[d], row_text(&arena, row, "text"),
                              order_change(&arena, row), cost_change(&arena, row));
+            if (*weight_text(&arena, row))
+                message = arena_printf(&arena, "%s In the profile: %s.", message,
+                                       weight_text(&arena, row));
             json_array_append_new(
                 results, sarif_result(&arena, directions[d], level, message, row,
                                       arena_printf(&arena, "%s %s", row_text(&arena, row, "symbol"),

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/load.h"
 #include "cost/matching.h"
+#include "cost/weighing.h"
 #include "format/baseline.h"
 #include "format/inputs.h"
 #include "view/difference.h"
@@ -54,14 +55,28 @@ static Status load_builds(Arena *arena, const Arguments *arguments, Ledger *befo
 }
 
 static Differences compare(Arena *arena, const Ledger *before, const ProgramProfile *program,
-                           Thresholds thresholds)
+                           const ProgramProfile *measured, Thresholds thresholds)
 {
     Ledger *after = NEW(arena, Ledger, 1);
     *after = ledger_make(arena, program, NULL, ledger_spelling);
     const int *matches = accounts_match(arena, before, after);
     ProgramProfile carried = guesses_carry(arena, program, before, after, matches);
     *after = ledger_make(arena, &carried, growth_find(arena, &carried), ledger_spelling);
-    return differences_find(arena, before, after, matches, thresholds);
+    Differences differences = differences_find(arena, before, after, matches, thresholds);
+    if (measured)
+        differences_weigh(arena, &differences, after, measured);
+    return differences;
+}
+
+/* The counts are laid on the new build, so those of a changed function are carried over. */
+static Status load_weights(Arena *arena, const Arguments *arguments, const ProgramProfile *program,
+                           ProgramProfile *measured, Error *error)
+{
+    Status status = load_profile(arena, arguments, &(Estimator){.kind = ESTIMATOR_MEASURED},
+                                 program->analysis, measured, error);
+    return status == STATUS_OK
+               ? load_costs(arena, &(CostChoice){.kind = COST_MACHINE}, measured, error)
+               : status;
 }
 
 static bool save(Arena *arena, const Arguments *arguments, Format format, json_t *report,
@@ -99,9 +114,13 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     Ledger before;
     ProgramProfile program;
     Status status = load_builds(arena, arguments, &before, &program, error);
+    ProgramProfile *measured =
+        argument_text(arguments, "counts") ? NEW(arena, ProgramProfile, 1) : NULL;
+    if (status == STATUS_OK && measured)
+        status = load_weights(arena, arguments, &program, measured, error);
     if (status != STATUS_OK)
         return status;
-    Differences differences = compare(arena, &before, &program, thresholds);
+    Differences differences = compare(arena, &before, &program, measured, thresholds);
     if (!save(arena, arguments, format, difference_report(differences, top), error))
         return STATUS_BAD_INPUT;
     int failing = 0;
@@ -127,6 +146,7 @@ const Command diff_command = {
             {"fail-over", "PERCENT", "exit with 3 if an order rises, or a cost by more than this"},
             {"format", "NAME", "text (the default), markdown, json or sarif"},
             {"top", "N", "show N changes each way, or all if 0 (default: 20, or all as JSON)"},
+            {"counts", "PATH", "rank the changes by their weight in this profile, of either build"},
             OPTION_GUESSER,
             OPTION_ASSUME,
             OPTION_MODEL,
