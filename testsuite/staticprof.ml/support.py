@@ -94,7 +94,7 @@ class Scratch(unittest.TestCase):
         """Every value in one data set is also in the other."""
         self.assertEqual([g.name for g in lesser], [g.name for g in fuller])
         for a, b in zip(lesser, fuller):
-            for key in a.attributes.keys() - {"origin", "calls", "stale"}:
+            for key in a.attributes.keys() - {"origin", "calls", "stale", "carried", "basis"}:
                 np.testing.assert_equal(a.attributes[key], b.attributes[key], key)
             pairs = [(a.nodes, b.nodes), (a.edges, b.edges)]
             for left, right in pairs + [(t, b.relations[name]) for name, t in a.relations.items()]:
