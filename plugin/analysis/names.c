@@ -111,6 +111,24 @@ static const char *parameters_form(Arena *arena, const char *name, const char *q
     return text_equal(form, "void") ? "" : form;
 }
 
+static const char *own_key(Arena *arena, const char *plain)
+{
+    char *key = arena_string(arena, name_last_part(loose_form(arena, plain)));
+    for (char *at = key; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return key;
+}
+
+static void add_namesake(Names *names, const char *key, bool is_symbol)
+{
+    int *number = map_slot(names->arena, &names->numbers, key, is_symbol);
+    if (*number < 0) {
+        *number = names->namesakes.count;
+        PUSH(names->arena, names->namesakes, (Ints){0});
+    }
+    PUSH(names->arena, names->namesakes.at[*number], names->all.count);
+}
+
 static void add_callable(Names *names, const char *symbol, const char *name, int routine, int unit)
 {
     Arena *arena = names->arena;
@@ -121,10 +139,13 @@ static void add_callable(Names *names, const char *symbol, const char *name, int
                    unit,
                    parts.qualified,
                    parts.plain,
-                   {loose_form(arena, parts.qualified), loose_form(arena, parts.plain)}};
+                   {loose_form(arena, parts.qualified), loose_form(arena, parts.plain)},
+                   {0}};
     const char *member = text_starts(symbol, "__") ? strstr(symbol + 2, MODULE) : NULL;
     if (member)
         it.forms[0] = arena_printf(arena, "%.*s::%s", (int)(member - symbol - 2), symbol + 2, name);
+    add_namesake(names, symbol, true);
+    add_namesake(names, own_key(arena, parts.plain), false);
     PUSH(arena, names->all, it);
 }
 
@@ -139,9 +160,20 @@ static void add_called(Names *names, Map *seen, int unit, const char *symbol)
     add_callable(names, symbol, program_symbol_name(program, unit, symbol), -1, unit);
 }
 
+static void add_slots(Names *names, int unit, const Variable *table)
+{
+    for (const Pointer *it = table->pointers.at; it < table->pointers.at + table->pointers.count;
+         it++) {
+        int routine =
+            it->cell && strchr(it->cell, '#') ? program_find(names->program, unit, it->symbol) : -1;
+        if (routine >= 0)
+            PUSH(names->arena, names->all.at[routine].slots, it->cell);
+    }
+}
+
 Names names_make(Arena *arena, const Program *program)
 {
-    Names names = {arena, program, {0}};
+    Names names = {.arena = arena, .program = program};
     const Routine *routines = program->routines.at;
     Map seen = {0};
     for (int r = 0; r < program->routines.count; r++)
@@ -152,6 +184,8 @@ Names names_make(Arena *arena, const Program *program)
             add_called(&names, &seen, routines[r].unit,
                        call_symbol(routines[r].fn, &routines[r].fn->nodes[*c]));
     for (int u = 0; u < program->units.count; u++) {
+        for (int v = 0; v < program->units.at[u].variables.count; v++)
+            add_slots(&names, u, &program->units.at[u].variables.at[v]);
         const MachineCode *code = &program->units.at[u].machine;
         for (int b = 0; b < code->bodies.count; b++)
             for (int c = 0; c < code->bodies.at[b].calls.count; c++)
@@ -202,24 +236,16 @@ static bool fits_parameters(const Wanted *wanted, const Callable *it)
 }
 
 /* Whether a virtual table holds the routine in a slot of the wanted class. */
-static bool overrides(const Names *names, const Wanted *wanted, const Callable *it)
+static bool overrides(const Wanted *wanted, const Callable *it)
 {
     const char *own = strrchr(wanted->form, ':');
-    if (!own || it->routine < 0 || !text_ends(it->forms[1], own))
-        return false;
-    const Units *units = &names->program->units;
-    for (const Unit *unit = units->at; unit < units->at + units->count; unit++)
-        for (const Variable *table = unit->variables.at;
-             table < unit->variables.at + unit->variables.count; table++)
-            for (const Pointer *slot = table->pointers.at;
-                 slot < table->pointers.at + table->pointers.count; slot++)
-                if (slot->cell && text_equal(slot->symbol, it->symbol) && strchr(slot->cell, '#') &&
-                    symbol_has_scopes(slot->cell, wanted->form))
-                    return true;
+    for (int i = 0; own && i < it->slots.count; i++)
+        if (text_ends(it->forms[1], own) && symbol_has_scopes(it->slots.at[i], wanted->form))
+            return true;
     return false;
 }
 
-static Fit fit_of(const Names *names, const Wanted *wanted, const Callable *it, Fit least)
+static Fit fit_of(const Names *names, const Wanted *wanted, const Callable *it)
 {
     if (text_equal(it->symbol, wanted->name) ||
         (it->routine >= 0 && program_find(names->program, it->unit, wanted->name) == it->routine))
@@ -231,8 +257,8 @@ static Fit fit_of(const Names *names, const Wanted *wanted, const Callable *it, 
     bool any_case = unit_is_fortran(&names->program->units.at[it->unit]);
     Fit fit = fits_form(wanted, it->forms[0], any_case) || fits_form(wanted, it->forms[1], any_case)
                   ? FIT_LOOSE
-              : least == FIT_OVERRIDES && overrides(names, wanted, it) ? FIT_OVERRIDES
-                                                                       : FIT_NONE;
+              : overrides(wanted, it) ? FIT_OVERRIDES
+                                      : FIT_NONE;
     return fit && fits_parameters(wanted, it) ? fit : FIT_NONE;
 }
 
@@ -249,6 +275,30 @@ static Wanted wanted_of(Arena *arena, const char *text)
                     parameters_form(arena, name, qualified), strpbrk(name, "*?[\\")};
 }
 
+/* Those of the candidates that fit best; without any, those of all. */
+static Ints best_of(const Names *names, const Wanted *wanted, const char *unit, unsigned scope,
+                    Ints candidates)
+{
+    Arena scratch = {0};
+    Ints found = {0};
+    Fit best = FIT_OVERRIDES;
+    for (int k = 0; k < (candidates.count ? candidates.count : names->all.count); k++) {
+        int i = candidates.count ? candidates.at[k] : k;
+        const Callable *it = &names->all.at[i];
+        Fit fit = is_in_scope(it, scope) ? fit_of(names, wanted, it) : FIT_NONE;
+        fit += fit == FIT_LOOSE && (scope & NAMES_WIDE) && name_is_glob(wanted->name);
+        if (fit < best ||
+            (unit && !unit_matches(&scratch, &names->program->units.at[it->unit], unit)))
+            continue;
+        found.count = fit > best ? 0 : found.count;
+        best = fit;
+        PUSH(names->arena, found, i);
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+/* Most names are found among their namesakes. A glob or an alias takes a search of all. */
 Ints names_find(const Names *names, const char *text, unsigned scope)
 {
     Arena scratch = {0};
@@ -256,21 +306,15 @@ Ints names_find(const Names *names, const char *text, unsigned scope)
     const char *unit = wanted.name > text
                            ? arena_printf(&scratch, "%.*s", (int)(wanted.name - 1 - text), text)
                            : NULL;
-    Ints found = {0};
-    for (Fit least = FIT_LOOSE; least >= FIT_OVERRIDES && !found.count; least--) {
-        Fit best = least;
-        for (int i = 0; i < names->all.count; i++) {
-            const Callable *it = &names->all.at[i];
-            Fit fit = is_in_scope(it, scope) ? fit_of(names, &wanted, it, least) : FIT_NONE;
-            fit += fit == FIT_LOOSE && (scope & NAMES_WIDE) && name_is_glob(wanted.name);
-            if (fit < best ||
-                (unit && !unit_matches(&scratch, &names->program->units.at[it->unit], unit)))
-                continue;
-            found.count = fit > best ? 0 : found.count;
-            best = fit;
-            PUSH(names->arena, found, i);
-        }
-    }
+    int number = map_find(&names->numbers, wanted.name, true);
+    if (number < 0 && !name_is_glob(wanted.name) &&
+        map_find(&names->program->symbols, wanted.name, -1) < 0)
+        number = map_find(&names->numbers,
+                          own_key(&scratch, name_parts(&scratch, wanted.name).plain), false);
+    Ints found =
+        number < 0 ? (Ints){0} : best_of(names, &wanted, unit, scope, names->namesakes.at[number]);
+    if (!found.count)
+        found = best_of(names, &wanted, unit, scope, (Ints){0});
     arena_free(&scratch);
     return found;
 }

@@ -10,12 +10,15 @@ typedef struct {
     int unit;
     const char *qualified, *plain; /* as NameParts has them */
     const char *forms[2];          /* those two, as they are compared loosely */
+    Strings slots;                 /* of virtual tables, that hold it */
 } Callable;
 
 typedef struct {
     Arena *arena;
     const Program *program;
     VECTOR(Callable) all; /* the routines come first, in order */
+    Map numbers;          /* from a symbol, or an own name in lower case, to its `namesakes` */
+    VECTOR(Ints) namesakes;
 } Names;
 
 Names names_make(Arena *arena, const Program *program);
