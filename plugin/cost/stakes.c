@@ -137,7 +137,7 @@ Stakes stakes_find(Arena *arena, Outlines *outlines, const Costs *costs)
     for (int r = 0; r < program->routines.count; r++) {
         const RoutineProfile *routine = &program->routines.at[r];
         if (costs->inclusive[r] > costs->total / 2 && routine->invocations > 0 &&
-            routine->profile.evidence) {
+            routine_is_estimated(routine)) {
             consider_routine(&in, outline_of(outlines, r));
             consider_recursion(&in, &calls, r);
         }

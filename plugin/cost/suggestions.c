@@ -169,6 +169,8 @@ static const char *recursion_line(const Suggester *in, const ChainFactor *factor
 const char *factor_assumption(const Suggester *in, const ChainFactor *factor)
 {
     const Outline *outline = outline_of(in->outlines, factor->routine);
+    if (!routine_is_estimated(&outline->program->routines.at[factor->routine]))
+        return NULL;
     switch (factor->kind) {
     case FACTOR_LOOP:
         return factor->site ? loop_line(in, factor, outline) : NULL;

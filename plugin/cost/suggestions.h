@@ -14,5 +14,6 @@ typedef struct {
 
 Suggester suggester_make(Arena *arena, Outlines *outlines);
 
-/* For a loop or a branch it states the present figure. NULL if no statement fits. */
+/* For a loop or a branch it states the present figure. NULL if no statement fits, or
+ * if the figure was fitted to a measurement. */
 const char *factor_assumption(const Suggester *suggester, const ChainFactor *factor);

@@ -68,7 +68,7 @@ static void find_in_caller(Arena *scratch, Outlines *outlines, Uncalled *uncalle
 static bool is_ruled_out(const ProgramProfile *program, int r)
 {
     return program->analysis->functions[r].stated->never_runs &&
-           routine_evidence(&program->routines.at[r]) == EVIDENCE_PROVED;
+           routine_is_estimated(&program->routines.at[r]);
 }
 
 Uncalled uncalled_find(Arena *arena, Outlines *outlines, const PossibleCalls *calls, int r)

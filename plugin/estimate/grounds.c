@@ -23,6 +23,11 @@ Evidence routine_evidence(const RoutineProfile *routine)
                                                                       : of_basis[routine->basis];
 }
 
+bool routine_is_estimated(const RoutineProfile *routine)
+{
+    return routine_evidence(routine) == EVIDENCE_PROVED;
+}
+
 /* What its callers pass can make a side that never returns a usual one. */
 static bool is_failure(const RoutineProfile *routine, int edge)
 {
@@ -97,8 +102,8 @@ LoopGround *loop_grounds(Arena *arena, const ProgramProfile *program, int r)
         }
     }
     for (int l = 0; l < loops->count; l++) {
-        bool is_stated = routine_evidence(routine) == EVIDENCE_PROVED &&
-                         stated_loop(&program->analysis->functions[r], l);
+        bool is_stated =
+            routine_is_estimated(routine) && stated_loop(&program->analysis->functions[r], l);
         grounds[l].is_endless &= !is_stated;
         if (is_stated || grounds[l].is_endless)
             grounds[l].evidence = is_stated ? EVIDENCE_STATED : EVIDENCE_GUESSED;
@@ -144,7 +149,9 @@ Evidence target_evidence(const ProgramProfile *program, int a)
             return EVIDENCE_STATED;
     if (fabs(arc->count - runs) > 1e-9 * runs)
         return EVIDENCE_GUESSED;
-    return caller->callees[arc->call] == arc->callee ? evidence : EVIDENCE_SUPPOSED;
+    if (caller->callees[arc->call] != arc->callee)
+        return EVIDENCE_SUPPOSED;
+    return evidence == EVIDENCE_COUNTED ? evidence : EVIDENCE_PROVED;
 }
 
 Evidence *arcs_evidence(Arena *arena, const ProgramProfile *program, const Evidence *roots)

@@ -11,6 +11,9 @@ Evidence evidence_join(Evidence a, Evidence b);
 /* That of a figure for which the routine decides nothing: proved, or that of its counts. */
 Evidence routine_evidence(const RoutineProfile *routine);
 
+/* Whether its frequencies are an estimate alone, and were not fitted to anything measured. */
+bool routine_is_estimated(const RoutineProfile *routine);
+
 /* That of the way that a block takes. */
 Evidence choice_evidence(const RoutineProfile *routine, int block);
 

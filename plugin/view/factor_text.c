@@ -8,6 +8,7 @@
 #include "view/terminal.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <strings.h>
 
 #define MOST_QUOTED 64 /* bytes of a header */
@@ -216,12 +217,12 @@ static const char *call_phrase(Outlines *outlines, const ChainFactor *factor)
                *symbol = call_symbol(caller->fn, call);
     if (factor->kind == FACTOR_INLINED)
         return arena_printf(arena, "in its inlined copy of %s", callee);
+    const char *note = fabs(factor->value - 1) < SLIGHT_FACTOR ? ""
+                       : program->routines.at[arc->callee].damped && routine_is_estimated(caller)
+                           ? ", less often so that the recursion ends"
+                           : ", as often as fits what was measured";
     if (caller->callees[arc->call] == arc->callee)
-        return arena_printf(arena,
-                            factor->evidence == EVIDENCE_GUESSED
-                                ? "calls %s, less often so that the recursion ends"
-                                : "calls %s",
-                            callee);
+        return arena_printf(arena, "calls %s%s", callee, note);
     if (symbol)
         return arena_printf(
             arena, "calls %s by way of %s", callee,

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+#define SLIGHT_FACTOR 0.005 /* one that is this near to 1 is not worth words */
+
 /* {"kind", "factor", "evidence", "name", "symbol", "file", "line", "text", "assumption"}, with the
  * "callee" of a call and the "callers" that a factor adds. `name` is the function that holds it. */
 json_t *factor_row(const Suggester *suggester, const ChainFactor *factor);

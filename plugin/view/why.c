@@ -11,8 +11,6 @@
 
 #include <math.h>
 
-#define SLIGHT 0.005 /* text leaves out a factor that is this near to 1 */
-
 typedef struct {
     Arena *arena;
     const ProgramProfile *program;
@@ -186,7 +184,7 @@ static const char *short_place(Arena *arena, const json_t *row)
 
 static bool is_slight(const json_t *row)
 {
-    return fabs(row_number(row, "factor") - 1) < SLIGHT;
+    return fabs(row_number(row, "factor") - 1) < SLIGHT_FACTOR;
 }
 
 static bool is_call(const json_t *row)
