@@ -19,13 +19,12 @@ Evidence routine_evidence(const RoutineProfile *routine)
         [BASIS_CARRIED] = EVIDENCE_SUPPOSED, [BASIS_SAMPLED] = EVIDENCE_SUPPOSED,
         [BASIS_ESTIMATED] = EVIDENCE_PROVED,
     };
-    return routine->basis == BASIS_WHOLE && routine->profile.evidence ? EVIDENCE_PROVED
-                                                                      : of_basis[routine->basis];
+    return routine_is_estimated(routine) ? EVIDENCE_PROVED : of_basis[routine->basis];
 }
 
 bool routine_is_estimated(const RoutineProfile *routine)
 {
-    return routine_evidence(routine) == EVIDENCE_PROVED;
+    return routine->basis == BASIS_WHOLE && routine->profile.evidence;
 }
 
 /* What its callers pass can make a side that never returns a usual one. */
