@@ -1,6 +1,7 @@
 #include "view/annotate.h"
 
 #include "base/text.h"
+#include "view/basis.h"
 #include "view/calls.h"
 #include "view/table.h"
 #include "view/terminal.h"
@@ -102,11 +103,19 @@ json_t *annotation_make(const Annotation *annotation)
                                               fmin((line->work + extras[i].called) / total, 1),
                                               "branches", extras[i].branches));
     }
+    json_t *marked = json_array();
+    for (int i = 0; i < file->routines.count; i++) {
+        const RoutineProfile *routine = &program->routines.at[file->routines.at[i]];
+        if (routine->basis != BASIS_WHOLE)
+            json_array_append_new(
+                marked, json_pack("{so si ss}", "name", json_text(routine->fn->name), "line",
+                                  routine->fn->line, "basis", basis_names[routine->basis]));
+    }
     arena_free(&arena);
-    return json_pack("{ss si ss si ss sf so so}", "format", "staticprof-annotation", "version", 1,
-                     "estimator", program->estimator, "runs", program->runs, "cost",
+    return json_pack("{ss si ss si ss sf so so so}", "format", "staticprof-annotation", "version",
+                     1, "estimator", program->estimator, "runs", program->runs, "cost",
                      cost_names[cost_kind(program)], cost_unit(program), costs.total, "file",
-                     json_path(file->shown), "lines", rows);
+                     json_path(file->shown), "lines", rows, "inferred", marked);
 }
 
 typedef struct {
@@ -235,6 +244,7 @@ void annotation_write(FILE *out, const Annotation *annotation)
     put_spans(&printer,
               annotation->excerpt ? source_spans(&arena, file->lines.at, file->lines.count) : whole,
               rows);
+    basis_write_notes(out, annotation->program, &file->routines, "");
     json_decref(result);
     arena_free(&arena);
 }

@@ -1,6 +1,7 @@
 #include "view/contexts.h"
 
 #include "cost/cost.h"
+#include "view/basis.h"
 #include "view/terminal.h"
 
 #include <limits.h>
@@ -51,6 +52,9 @@ static json_t *context_row(const ProgramProfile *program, const Context *context
         context->recursive);
     if (!other)
         json_object_set_new(row, "function_id", json_integer(context->routine));
+    if (!other && program->routines.at[context->routine].basis != BASIS_WHOLE)
+        json_object_set_new(row, "basis",
+                            json_string(basis_names[program->routines.at[context->routine].basis]));
     if (context->depths.count)
         json_object_update_new(row, json_pack("{sf so}", "deepest", context->deepest, "depths",
                                               histogram_json(&context->depths)));
@@ -108,6 +112,9 @@ static const char *indented(Arena *arena, const ProgramProfile *program, const C
                            ? arena_printf(arena, " [recursive, to depth %.0f]", context->deepest)
                        : context->recursive ? " [recursive]"
                                             : "";
+    if (context->routine != OTHER)
+        note = arena_printf(arena, "%s%s", note,
+                            basis_mark(arena, &program->routines.at[context->routine]));
     return context->depth <= DEEPEST_INDENT
                ? arena_printf(arena, "%*s%s%s", 2 * context->depth, "", name, note)
                : arena_printf(arena, "%*s(%d) %s%s", 2 * DEEPEST_INDENT, "", context->depth, name,

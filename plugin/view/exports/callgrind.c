@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "view/basis.h"
 #include "view/calls.h"
 #include "view/sources.h"
 #include "view/terminal.h"
@@ -186,6 +187,7 @@ static void write_callgrind(FILE *out, const ExportRequest *request)
             "desc: Counts: %s\npositions: line\nevents: %s\n",
             scale_text(&writer.arena, request->scale, program),
             cost_kind(program) == COST_CYCLES ? "Cycles" : "Instructions");
+    basis_write_notes(out, program, NULL, "# ");
     for (int r = 0; r < program->routines.count; r++)
         if (program->routines.at[r].invocations > 0 &&
             !routine_is_inlined(&program->routines.at[r]) &&

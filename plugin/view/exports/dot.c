@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "base/text.h"
+#include "view/basis.h"
 #include "view/calls.h"
 #include "view/expression.h"
 #include "view/terminal.h"
@@ -65,8 +66,9 @@ static void put_cfg(FILE *out, const ProgramProfile *program, int r)
     for (int b = 0; b < fn->cfg.node_count; b++)
         most = fmax(most, profile->block[b]);
 
-    fprintf(out, "  subgraph cluster_%d {\n    label=\"%s\";\n", r,
-            escaped(&arena, short_name(&arena, fn->name, NAME_WIDTH)));
+    fprintf(out, "  subgraph cluster_%d {\n    label=\"%s%s\";\n", r,
+            escaped(&arena, short_name(&arena, fn->name, NAME_WIDTH)),
+            basis_mark(&arena, &program->routines.at[r]));
     for (int b = 0; b < fn->cfg.node_count; b++)
         put_block(&arena, out, program, r, b, heat(profile->block[b], most));
     for (int e = 0; e < fn->cfg.edge_count; e++) {
@@ -121,9 +123,9 @@ static void put_functions(Arena *arena, FILE *out, const ProgramProfile *program
         const RoutineProfile *routine = &program->routines.at[r];
         const char *calls = format_count(arena, routine->invocations);
         if (chosen[r])
-            fprintf(out, "  f%d [label=\"%s\\n%s self, %s inclusive\\n%s call%s\", %s];\n", r,
+            fprintf(out, "  f%d [label=\"%s%s\\n%s self, %s inclusive\\n%s call%s\", %s];\n", r,
                     escaped(arena, short_name(arena, routine->fn->name, NAME_WIDTH)),
-                    format_share(arena, costs->self[r] / total),
+                    basis_mark(arena, routine), format_share(arena, costs->self[r] / total),
                     format_share(arena, fmin(costs->inclusive[r] / total, 1)), calls,
                     text_equal(calls, "1") ? "" : "s", fill(arena, heat(costs->self[r], most)));
     }

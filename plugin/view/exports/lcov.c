@@ -2,6 +2,7 @@
 #include "view/export.h"
 
 #include "base/text.h"
+#include "view/basis.h"
 #include "view/sources.h"
 
 #include <ctype.h>
@@ -198,6 +199,7 @@ static void write_lcov(FILE *out, const ExportRequest *request)
     Writer writer = {out, request->program, request->scale,
                      sources_find(&arena, request->program, request->functions)};
     fprintf(out, "# Counts: %s\n", scale_text(&arena, request->scale, request->program));
+    basis_write_notes(out, request->program, NULL, "# ");
     for (int f = 0; f < writer.sources.files.count; f++) {
         const SourceFile *file = &writer.sources.files.at[f];
         if (text_equal(path_base(file->path), "<built-in>"))
