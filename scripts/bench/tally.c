@@ -1,10 +1,10 @@
 /* A Valgrind tool that prints how many instructions a process ran. It gives Callgrind's total in a
  * third of the time, since it adds to one counter in line and reads no symbols. */
-#include <valgrind/pub_tool_basics.h>
-#include <valgrind/pub_tool_libcprint.h>
-#include <valgrind/pub_tool_libcproc.h>
-#include <valgrind/pub_tool_options.h>
-#include <valgrind/pub_tool_tooliface.h>
+#include <pub_tool_basics.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_options.h>
+#include <pub_tool_tooliface.h>
 
 static ULong instructions;
 

@@ -33,7 +33,7 @@ def tool_folder() -> Path:
             ["cc", "-O2", f"-DVGA_{arch}", "-DVGO_linux", f"-DVGP_{arch}_linux", "-static",
              "-fno-stack-protector", "-nostdlib", "-u_start", SOURCE, "-o", tool,
              f"-Wl,-Ttext-segment={address},--wrap=vgPlain_di_notify_mmap",
-             *ask("--libs").split(), f"-lgcc-sup-{platform}"], check=True)
+             *ask("--cflags").split(), *ask("--libs").split(), f"-lgcc-sup-{platform}"], check=True)
     return tool.parent
 
 
