@@ -200,6 +200,9 @@ static void charge_library(Account *account, int frame, Source source, const cha
 {
     Charger *in = account->charger;
     RoutineCost *cost = &in->costs[source.routine];
+    const double *factors = in->program->routines.at[source.routine].library_factors;
+    if (factors && factors[source.statement] > 0)
+        price = (LibraryPrice){price.instructions * factors[source.statement], LIBRARY_KNOWN};
     double work = calls * price.instructions, scale = written_scale(account, source.routine);
     charge(account, frame, source, work, true);
     in->whole->library[price.ground] += account->count * work;

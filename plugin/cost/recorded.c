@@ -14,8 +14,7 @@
 #include <math.h>
 
 #define ROUNDS 8
-#define UNSEEN 0.5           /* samples' worth of work that a place without any may do */
-#define UNTELLING 0.05       /* samples: expecting fewer, it says nothing that there are none */
+#define UNSEEN 0.3           /* samples' worth of work that a place without any may do */
 #define LEAST_MATCHED 0.5    /* of a function's work, or its lines are of another version */
 #define LIBRARY_LEEWAY 3     /* times its share of the samples inside */
 #define LEAST_CALIBRATING 10 /* samples */
@@ -32,6 +31,7 @@ typedef struct {
 typedef struct {
     Ints members, lines; /* routines, and recorded lines */
     double recorded;
+    bool is_bounded, are_libraries_bounded;
     bool is_seen; /* on a stack, if nowhere else */
 } Group;
 
@@ -138,28 +138,33 @@ static double unseen_work(const Matched *matched, double expected)
     return matched->sample ? expected * most / (expected + most) : 0;
 }
 
+/* A bound is no observation until it is exceeded. Then it stays one, or the estimate would return.
+ */
+static double bounded(double modelled, double most, bool *is_bounded)
+{
+    *is_bounded |= modelled > most;
+    return *is_bounded ? fmin(modelled, most) : -1;
+}
+
 /* One stray sample beside a costly library call would be magnified into a great deal of work. So
  * unless stacks show that work, a function takes a limited share of the samples outside. */
-static double library_bound(const Look *in, const Group *group)
+static double library_bound(const Look *in, Group *group)
 {
     const Recorder *recorder = in->recorder;
     double sample = recorder->matched.sample, modelled = 0;
-    for (const Place *place = in->places.at; place < in->places.at + in->places.count; place++) {
-        modelled += place->library_modelled;
-        if (!sample || place->library_recorded > 0)
-            return -1;
-    }
+    for (const Place *place = in->places.at; place < in->places.at + in->places.count; place++)
+        modelled += place->library_recorded > 0 ? 0 : place->library_modelled;
     double share = fmin(LIBRARY_LEEWAY * (group->recorded + UNSEEN * sample) / recorder->inside, 1);
     double most = share * recorder->outside + UNSEEN * sample;
-    return modelled > most / 2 ? fmin(modelled, most) : -1;
+    return sample ? bounded(modelled, most, &group->are_libraries_bounded) : -1;
 }
 
-/* By place, its own work and then its libraries'; a negative value is no observation. Those of
- * place 0 may stand for all places. */
-static Observation *choose_values(Look *in, const Group *group, bool has_lines)
+/* By place, and one more for library calls; a negative value is no observation. Without lines,
+ * place 0 stands for all. */
+static Observation *choose_values(Look *in, Group *group, bool has_lines)
 {
     const Matched *matched = &in->recorder->matched;
-    Observation *seen = NEW(in->out->arena, Observation, 2 * (size_t)in->places.count);
+    Observation *seen = NEW(in->out->arena, Observation, in->places.count + 1);
     const Place *at = in->places.at;
     double modelled = 0, lined = 0;
     for (int p = 0; p < in->places.count; p++)
@@ -167,43 +172,42 @@ static Observation *choose_values(Look *in, const Group *group, bool has_lines)
     double factor = group->recorded / modelled, rest = fmin(at[0].modelled, at[0].recorded);
     for (int p = 0; p < in->places.count; p++) {
         double expected = factor * at[p].modelled;
-        seen[2 * (size_t)p].value = !has_lines || !p     ? -1
-                                    : at[p].recorded > 0 ? at[p].recorded
-                                    : expected >= UNTELLING * matched->sample
-                                        ? unseen_work(matched, expected)
-                                        : -1;
-        lined += fmax(seen[2 * (size_t)p].value, 0);
-        seen[2 * p + 1].value = at[p].library_recorded > 0 ? at[p].library_recorded : -1;
+        seen[p].value = !has_lines || !p     ? -1
+                        : at[p].recorded > 0 ? at[p].recorded
+                                             : unseen_work(matched, expected);
+        lined += fmax(seen[p].value, 0);
     }
     for (int p = 1; has_lines && p < in->places.count; p++)
-        seen[2 * (size_t)p].value *= (group->recorded - rest) / lined;
+        seen[p].value *= (group->recorded - rest) / lined;
 
     double most = at[0].recorded + UNSEEN * matched->sample;
     if (has_lines && at[0].modelled > most)
         seen[0].value = most;
     else if (!has_lines && group->recorded > 0)
         seen[0].value = group->recorded;
-    else if (!has_lines && modelled > (matched->sample ? UNTELLING * matched->sample : 1))
-        seen[0].value = unseen_work(matched, modelled);
-    seen[1].value = library_bound(in, group);
+    else if (!has_lines && matched->sample)
+        seen[0].value = bounded(modelled, UNSEEN * matched->sample, &group->is_bounded);
+    else if (!has_lines && modelled > 1)
+        seen[0].value = 0;
+    seen[in->places.count].value = library_bound(in, group);
     return seen;
 }
 
-static void observe_group(Look *in, const Group *group)
+static void observe_group(Look *in, Group *group)
 {
     const Matched *matched = &in->recorder->matched;
     bool has_lines = list_places(in, group);
     Observation *seen = choose_values(in, group, has_lines);
-    Terms *terms = NEW(in->out->arena, Terms, 2 * (size_t)in->places.count);
+    Terms *terms = NEW(in->out->arena, Terms, in->places.count + 1);
     FOR_HELD_WORK (held, in->program, group) {
         int p = place_of(in, source_line_key(matched, in->program, held->source));
-        int i = !held->is_library ? 2 * p * has_lines : seen[1].value >= 0 ? 1 : 2 * p + 1;
-        if (seen[i].value >= 0)
+        int i = held->is_library ? in->places.count : p * has_lines;
+        if (seen[i].value >= 0 && !(held->is_library && in->places.at[p].library_recorded > 0))
             add_term(in, &seen[i], &terms[i], held);
         if (matched->sample && (has_lines ? in->places.at[p].recorded : group->recorded) > 0)
             in->out->routines[held->source.routine].basis = BASIS_SAMPLED;
     }
-    for (int i = 0; i < 2 * in->places.count; i++)
+    for (int i = 0; i <= in->places.count; i++)
         add_observation(in, seen[i], terms[i]);
 }
 
@@ -232,7 +236,7 @@ static void observe(void *evidence, Partial *partial, Sightings *out)
 
     Look look = {.recorder = recorder, .partial = partial, .program = &program, .out = out};
     for (int g = 0; g < program.routines.count; g++) {
-        const Group *group = &recorder->groups[g];
+        Group *group = &recorder->groups[g];
         const RoutineSeen *seen = &out->routines[g];
         bool is_idle =
             group->members.count == 1 && seen->calls_are == CALLS_EXACT && !group->is_seen;
@@ -242,6 +246,45 @@ static void observe(void *evidence, Partial *partial, Sightings *out)
             !(recorder->is_settled && recorder->is_settled[g]))
             observe_group(&look, group);
     }
+}
+
+/* The samples that stacks lay at a library call tell what it costs, and not how often it runs.
+ * Returns their work. */
+static double price_libraries(Arena *arena, Recorder *recorder, ProgramProfile *profile)
+{
+    Arena scratch = {0};
+    ProgramProfile program = with_costs(&scratch, profile);
+    int count = program.routines.count;
+    double **seen = NEW(&scratch, double *, count), **modelled = NEW(&scratch, double *, count),
+           all = 0;
+    Look look = {.recorder = recorder, .program = &program, .out = &(Sightings){.arena = &scratch}};
+    for (const Group *group = recorder->groups; group < recorder->groups + count; group++) {
+        list_places(&look, group);
+        FOR_HELD_WORK (held, &program, group) {
+            int r = held->source.routine,
+                p = place_of(&look, source_line_key(&recorder->matched, &program, held->source));
+            if (!held->is_library)
+                continue;
+            if (!seen[r]) {
+                seen[r] = NEW(arena, double, statement_count(program.routines.at[r].fn) + 1);
+                modelled[r] = NEW(&scratch, double, statement_count(program.routines.at[r].fn) + 1);
+            }
+            double work = held->work * look.places.at[p].library_recorded /
+                          look.places.at[p].library_modelled;
+            seen[r][held->source.statement] += work;
+            modelled[r][held->source.statement] += held->work;
+            all += work;
+        }
+    }
+    for (int r = 0; r < count; r++) {
+        if (!seen[r] || (recorder->is_settled && recorder->is_settled[r]))
+            continue;
+        for (int s = 0; s <= statement_count(program.routines.at[r].fn); s++)
+            seen[r][s] = seen[r][s] > 0 ? seen[r][s] / modelled[r][s] : 0;
+        profile->routines.at[r].library_factors = seen[r];
+    }
+    arena_free(&scratch);
+    return all;
 }
 
 /* Identical-code folding gives several routines one body, and so one name. */
@@ -308,17 +351,13 @@ static double calibrate(const Recorder *in, const ProgramProfile *costed, double
     return recorded >= LEAST_CALIBRATING * sample && counted > 0 ? counted / recorded : 1;
 }
 
-/* Scales the recorded work to the profile's, and returns the share of it that is the program's. */
-static double choose_scale(Recorder *in, const ProgramProfile *costed)
+/* Scales the recorded work to the profile's. */
+static void choose_scale(Recorder *in, const ProgramProfile *costed)
 {
     const Recording *recording = in->matched.recording;
-    double all = 0, stacked = 0;
-    for (int l = 0; l < recording->lines.count; l++) {
-        const RecordedLine *line = &recording->lines.at[l];
-        all += line->work;
-        stacked += recorded_group(&in->matched, line->function) >= 0 ? line->library : 0;
-    }
-    double ours = (all - in->outside + stacked) / all;
+    double all = 0;
+    for (int l = 0; l < recording->lines.count; l++)
+        all += recording->lines.at[l].work;
     double sample = recording->event ? all / recording->samples : 0;
     double scale = in->matched.scale = sample ? calibrate(in, costed, sample) : 1;
     in->matched.sample = sample * scale;
@@ -326,7 +365,6 @@ static double choose_scale(Recorder *in, const ProgramProfile *costed)
     in->outside *= scale;
     for (int g = 0; g < costed->routines.count; g++)
         in->groups[g].recorded *= scale;
-    return ours;
 }
 
 bool recorded_profile(Arena *arena, const ProgramProfile *estimate, const Recording *recording,
@@ -344,11 +382,13 @@ bool recorded_profile(Arena *arena, const ProgramProfile *estimate, const Record
         ProgramProfile costed = with_costs(&scratch, counted ? counted : estimate);
         find_groups(&scratch, &in, &namesakes, &costed);
         in.matched.is_apart = find_apart(&scratch, &in, &costed);
-        result->ours = choose_scale(&in, &costed);
+        choose_scale(&in, &costed);
         ProgramProfile start = recorded_targets(&scratch, &in.matched, estimate);
         Observer observer = {observe, &in, ROUNDS, WEIGHING_OF_WORK, true, in.matched.sample};
         int runs = counted ? counted->runs : recording->runs > 0 ? recording->runs : 1;
         result->profile = partial_profile(arena, &start, runs, counted, is_settled, &observer);
+        double stacked = recording->event ? price_libraries(arena, &in, &result->profile) : 0;
+        result->ours = (in.inside + stacked) / (in.inside + in.outside);
         if (in.matched.holders.stripped)
             PUSH(
                 arena, result->profile.warnings,

@@ -75,6 +75,9 @@ typedef struct {
     const RoutineCost *cost; /* NULL if work is counted in instructions of the IR */
     Unreached unreached;
     Basis basis;
+    /* By statement: how many times their usual price its library calls were seen to cost; or NULL
+     */
+    const double *library_factors;
 } RoutineProfile;
 
 /* Whether a routine of a measured profile can serve as the truth, to score or to train on. */

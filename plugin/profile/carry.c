@@ -205,7 +205,7 @@ static const bool *loops_retimed(const Matching *in, const Loops *loops, const P
     return is_retimed;
 }
 
-static const double *carry_odds(const Matching *in, const Profile *then, const Profile *estimate)
+static double *carry_odds(const Matching *in, const Profile *then, const Profile *estimate)
 {
     double *probability = COPY(in->arena, estimate->probability, in->fn->cfg.edge_count);
     for (int e = 0; e < in->fn->cfg.edge_count; e++)

@@ -119,8 +119,30 @@ static void index_wires(Circulation *in)
     }
 }
 
+static void find_firm(Arena *scratch, Circulation *in, const Loops *loops, const Profile *estimate)
+{
+    const Function *fn = in->fn;
+    bool *is_timed = NEW(scratch, bool, loops->count);
+    for (int e = 0; estimate->evidence && e < fn->cfg.edge_count; e++) {
+        int from = fn->cfg.edges[e].from, loop = loops->of[from];
+        if (!edge_is_ordinary(fn, e) || block_ways(fn, from) < 2 ||
+            estimate->evidence[e] < EVIDENCE_PROVED || estimate->probability[e] > 0.5)
+            continue;
+        in->is_firm[in->of_edge[e]] = true;
+        if (loop >= 0 && !loop_contains(loops, loop, edge_target(fn, e)))
+            is_timed[loop] |= estimate->probability[e] > 0;
+    }
+    for (int l = loops->count - 1; l >= 0; l--)
+        is_timed[l] &= loops->at[l].parent < 0 || is_timed[loops->at[l].parent];
+    for (int w = 0, loop = -1; w < in->wiring.wires.count; w++) {
+        if (in->wiring.wires.at[w].kind == WIRE_BLOCK)
+            loop = loops->of[in->wiring.wires.at[w].index];
+        in->in_cycle[w] &= loop < 0 || !is_timed[loop];
+    }
+}
+
 Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
-                             const double *probability)
+                             const Profile *estimate)
 {
     const Function *fn = analysis->fn;
     Wiring wiring = counters_wire(arena, fn);
@@ -132,15 +154,17 @@ Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
         .of_block = NEW(arena, int, fn->cfg.node_count),
         .of_edge = arena_ints(arena, fn->cfg.edge_count, -1),
         .in_cycle = NEW(arena, bool, most),
+        .is_firm = NEW(arena, bool, most),
         .prior = NEW(arena, double, most),
         .flow = NEW(arena, double, most),
         .is_known = NEW(arena, bool, most),
     };
     for (int w = 0; w < wiring.wires.count; w++)
-        in.prior[w] = wire_weight(analysis, wiring.wires.at[w], probability);
+        in.prior[w] = wire_weight(analysis, wiring.wires.at[w], estimate->probability);
     Arena scratch = {0};
     index_wires(&in);
     open_endless_loops(arena, &scratch, &in);
+    find_firm(&scratch, &in, &analysis->cfg.loops, estimate);
     start_flow(&scratch, &in);
     in.expected = COPY(arena, in.flow, in.wiring.wires.count);
     arena_free(&scratch);

@@ -11,7 +11,8 @@ typedef struct {
     int *of_statement; /* the wire that leads to it; the entry's for the index after the last */
     int *of_block;
     int *of_edge;     /* -1 if it is abnormal */
-    bool *in_cycle;   /* by wire */
+    bool *in_cycle;   /* by wire: it is within a loop whose passes are open */
+    bool *is_firm;    /* by wire: the less likely way of a branch whose odds are proved or stated */
     double *prior;    /* by wire: its expected share of what leaves its node; 0 if impossible */
     double *expected; /* by wire: the flow that those give to one call */
     double *flow;     /* by wire, counted like invocations; conserved at every node */
@@ -21,9 +22,9 @@ typedef struct {
 
 #define ENTRY_WIRE 0
 
-/* That of one call, with the given probabilities by edge. No way is left wholly impossible. */
+/* That of one call, with an estimate's probabilities. No way is left wholly impossible. */
 Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
-                             const double *probability);
+                             const Profile *estimate);
 
 /* Scales the whole flow, so that it has these entries. One that was fitted to far fewer says
  * nothing of them, and gives way to the expected one. */

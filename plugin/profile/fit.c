@@ -89,6 +89,8 @@ static void draw_to_estimate(Fitter *fit, Weighing weighing, double tolerance, b
             continue;
         double odds = only_holds ? 1 : prior * fit->leaving[fit->wires[w].from] / flow;
         draw(fit, w, flow * (1 + log(odds)), weighing.estimate / flow);
+        if (!only_holds && fit->routine->is_firm[w] && weighing.firm > 0)
+            draw_to_count(fit, w, odds * flow, weighing.firm, fmax(tolerance, ROUGH_TOLERANCE));
         if (!only_holds && wire_is_exceptional(fit->routine, w))
             draw_to_count(fit, w, 0, prior < UNEXPECTED ? weighing.returns : weighing.ends,
                           tolerance);

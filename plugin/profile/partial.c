@@ -6,6 +6,7 @@
  * A routine of which nothing is seen or asked keeps the estimate's frequencies for each call. */
 #include "profile/partial.h"
 
+#include "base/text.h"
 #include "estimate/calls.h"
 #include "graph/flow.h"
 #include "profile/inlined.h"
@@ -20,7 +21,8 @@
 #define SHARED_TRUST 0.2 /* a factor, for an observation that spans routines */
 #define LEAST_WORK 0.05  /* instructions: the weight of a guess at how often a routine is called */
 #define MOST_WORK 200
-#define ESTIMATE_WORK 5      /* how hard the branches of a routine without samples hold */
+#define ESTIMATE_WORK 5 /* how hard the branches of a routine without samples hold */
+#define FIRM_TRUST 200
 #define SLACK 0.15           /* how far the calls that samples suggest give way to those made */
 #define LEAST_RUNS 0.01      /* fewer are none, where the evidence is exact */
 #define LEAST_LOST 0.9       /* calls that do not return */
@@ -152,14 +154,15 @@ static void set_calls(State *state, double calls)
         circulation_scale(state->circulation, state->calls);
 }
 
-const Circulation *partial_circulation(Partial *in, int r, const double *probability)
+const Circulation *partial_circulation(Partial *in, int r, double *probability)
 {
     State *state = &in->states[r];
     if (!state->circulation && !state->is_settled) {
         state->circulation = NEW(in->arena, Circulation, 1);
+        Profile odds = state->shape->profile;
+        odds.probability = probability ? probability : odds.probability;
         *state->circulation =
-            circulation_make(in->arena, &in->estimate->analysis->functions[r],
-                             probability ? probability : state->shape->profile.probability);
+            circulation_make(in->arena, &in->estimate->analysis->functions[r], &odds);
         set_calls(state, state->calls);
     }
     return state->circulation;
@@ -303,7 +306,7 @@ static double telling_work(const Circulation *circulation, Observations list)
             if (!circulation->in_cycle[term->wire])
                 work += circulation->flow[term->wire] * term->times *
                         (seen->precision == SEEN_WORK ? 1 : seen->trust);
-    return fmin(work / circulation->flow[ENTRY_WIRE] + LEAST_WORK, MOST_WORK);
+    return work / circulation->flow[ENTRY_WIRE] + LEAST_WORK;
 }
 
 /* What is known of a routine's calls, apart from its own observations. */
@@ -315,7 +318,11 @@ static ArcSeen entry_wish(const Partial *in, int r, bool is_descending)
         return (ArcSeen){seen->calls, PINNED, SEEN_EXACTLY, 0};
     Supply supply = supply_of(in, r);
     double made = fmax(supply_total(supply), seen->holds_work);
-    if (seen->calls_are == CALLS_THEN)
+    /* Nothing but the start of a run calls these. */
+    const Function *fn = state->shape->fn;
+    bool is_start = in->observer->sample && !graph_in_degree(&in->graph, r) &&
+                    (fn->flags & FN_CONSTRUCTOR || text_equal(fn->symbol, "main"));
+    if (seen->calls_are == CALLS_THEN || is_start)
         return (ArcSeen){made, PINNED, SEEN_ROUGHLY, 0};
     if (!in->observer->is_work && state->own.count) {
         if (supply.is_sure)
@@ -330,8 +337,23 @@ static ArcSeen entry_wish(const Partial *in, int r, bool is_descending)
     double misfit = state->weight * fabs(state->wanted - made);
     if (seen->holds_work && in->observer->sample &&
         misfit > fmax(2 * in->observer->sample, SLACK * state->weight * state->wanted))
-        return (ArcSeen){made, state->weight * SLACK, SEEN_WORK, 0};
+        return (ArcSeen){made, fmin(state->weight, MOST_WORK) * SLACK, SEEN_WORK, 0};
     return (ArcSeen){fmax(made, DORMANT), PINNED, SEEN_ROUGHLY, 0};
+}
+
+/* Samples do not overrule what is proved or stated. The fit draws the way out of such a loop after
+ * its passes, which is of no avail if the calls are fixed; then the passes must follow. */
+static void observe_passes(Arena *arena, const Circulation *circulation, int r, Observations *list)
+{
+    for (int w = 0; w < circulation->wiring.wires.count; w++) {
+        if (!circulation->is_firm[w] || circulation->prior[w] < DORMANT)
+            continue;
+        int edge = circulation->wiring.wires.at[w].index;
+        int block = circulation->of_block[circulation->fn->cfg.edges[edge].from];
+        double runs = circulation->flow[w] / circulation->prior[w];
+        if (circulation->expected[block] > 1 && !circulation->in_cycle[block])
+            observe_wire(arena, list, r, block, (ArcSeen){runs, PINNED, SEEN_ROUGHLY, 0});
+    }
 }
 
 /* The fewer its samples, the more a routine keeps to the estimate. They never show an error. */
@@ -345,6 +367,8 @@ static Weighing weighing_of(const Partial *in, const State *state)
         samples += state->own.at[i].value / in->observer->sample;
     weighing.estimate += ESTIMATE_WORK / (1 + samples);
     weighing.ends = weighing.returns;
+    weighing.returns = 10 * PINNED;
+    weighing.firm = FIRM_TRUST;
     return weighing;
 }
 
@@ -371,13 +395,15 @@ static bool fit_routine(Partial *in, int r, bool is_descending)
             set_calls(state, entry.count);
         for (int i = 0; seen->calls_are == CALLS_THEN && i < state->own.count; i++)
             list.at[i].value *= entry.count / seen->calls;
+        Observations told = list;
+        if (entry.trust == PINNED && in->observer->sample)
+            observe_passes(&arena, state->circulation, r, &list);
         observe_wire(&arena, &list, r, ENTRY_WIRE, entry);
         state->is_whole = circulation_fit(state->circulation, list, weighing_of(in, state)) &&
                           !in->observer->is_work && seen->calls_are == CALLS_EXACT;
         set_calls(state,
                   entry.trust == PINNED ? entry.count : state->circulation->flow[ENTRY_WIRE]);
-        list.count--;
-        state->weight = telling_work(state->circulation, list);
+        state->weight = telling_work(state->circulation, told);
     }
     if (!state->is_settled)
         FOR_SITES (first, end, in, r)
@@ -396,7 +422,7 @@ static void ask_callers(Partial *in, int r, bool is_seen)
     state->wanted = state->calls;
     double needed = fmax(state->wanted - supply.roots, 0);
     /* A function with no recorded work may yet have run, if it was optimised away. */
-    is_seen &= !in->observer->is_work || state->wanted > DORMANT ||
+    is_seen &= !in->observer->is_work || in->observer->sample || state->wanted > DORMANT ||
                in->estimate->code->units.at[state->shape->unit].level == 0;
     /* Code that is newer than the counts has no part in them. */
     is_seen &= !state->is_settled || needed > supply.settled;
@@ -404,9 +430,10 @@ static void ask_callers(Partial *in, int r, bool is_seen)
         const Arc *arc = &in->arcs.at[a];
         double calls = arc_calls(in, a);
         ArcSeen *asked = &in->asked[a];
-        *asked = in->observer->is_work && !is_counted ? (ArcSeen){0, state->weight, SEEN_WORK, 0}
-                 : in->observer->is_work              ? (ArcSeen){0, MOST_WORK, SEEN_WORK, 0}
-                                                      : (ArcSeen){0, CALLEE_TRUST, SEEN_ROUGHLY, 0};
+        *asked = in->observer->is_work && !is_counted
+                     ? (ArcSeen){0, fmin(state->weight, MOST_WORK), SEEN_WORK, 0}
+                 : in->observer->is_work ? (ArcSeen){0, MOST_WORK, SEEN_WORK, 0}
+                                         : (ArcSeen){0, CALLEE_TRUST, SEEN_ROUGHLY, 0};
         if (!is_seen || !(calls > 0) ||
             (takes_rest && is_direct(in, arc) && needed >= supply.direct))
             asked->trust = 0;
@@ -616,6 +643,9 @@ static void mark(Arena *arena, const Partial *in, int r, RoutineProfile *routine
             if (seen->basis == BASIS_PARTIAL && circulation->of_edge[e] >= 0 &&
                 circulation->is_known[circulation->of_edge[e]])
                 routine->profile.evidence[e] = EVIDENCE_COUNTED;
+            else if (in->observer->sample &&
+                     edge_evidence(&state->shape->profile, e) >= EVIDENCE_PROVED)
+                routine->profile.evidence[e] = edge_evidence(&state->shape->profile, e);
     }
 }
 

@@ -58,7 +58,7 @@ ProgramProfile partial_profile(Arena *arena, const ProgramProfile *estimate, int
 
 /* Gives a routine a flow of its own, if it has none yet. `probability` is by edge, or NULL for the
  * estimate's. Returns NULL if the routine is settled. */
-const Circulation *partial_circulation(Partial *partial, int routine, const double *probability);
+const Circulation *partial_circulation(Partial *partial, int routine, double *probability);
 
 /* The profile so far. Its arcs are those that sightings are numbered by. */
 ProgramProfile partial_so_far(Arena *arena, const Partial *partial);
