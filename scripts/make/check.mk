@@ -15,11 +15,12 @@ lint-options: $(BUILD)/generated/commands.def $(BUILD)/generated/exports.def
 	@echo "C_OPTIONS='$(C_OPTIONS) $(CPPFLAGS)' CXX_OPTIONS='$(CXX_OPTIONS) $(CPPFLAGS)'"
 
 CORPUS_PYTHON = PYTHONPATH=scripts STATICPROF=$(BUILD)/staticprof /usr/bin/python3
-.PHONY: check-gcov check-matrix bench-counting
+.PHONY: bench-counts check-matrix bench-counting
 
-# check-gcov needs: python3
-check-gcov: all ## compare measured counts with gcov's, on three real programs
-	@$(CORPUS_PYTHON) -m corpus.gcov
+# check needs: valgrind linux-perf
+# bench-counts needs: python3 python3-numpy valgrind linux-perf
+bench-counts: all ## hold the counts of gcov, Callgrind and perf against ours, for docs/measuring.md
+	@$(call corpus,bench.counts)
 
 # check-matrix needs: python3 python3-numpy binutils lld
 check-matrix: all ## run three real programs with each instrument, linked in nine ways
