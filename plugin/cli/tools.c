@@ -132,6 +132,20 @@ static const char *find_notes(Arena *arena, const Program *program, const char *
     return best;
 }
 
+/* gcov takes a file that is cut short for one in which the rest never ran. A whole one ends in a
+ * word of zeros. */
+static bool is_cut_short(const char *path)
+{
+    uint32_t last = 0;
+    FILE *file = fopen(path, "rb");
+    bool is_whole = file && fseek(file, -(long)sizeof last, SEEK_END) == 0 &&
+                    ftell(file) % sizeof last == 0 && fread(&last, sizeof last, 1, file) == 1 &&
+                    !last;
+    if (file)
+        fclose(file);
+    return !is_whole;
+}
+
 static bool run_gcov(Arena *arena, const char *gcov, const char *path, const char *operand,
                      CoveredUnit *unit, Error *error)
 {
@@ -148,7 +162,9 @@ static bool run_gcov(Arena *arena, const char *gcov, const char *path, const cha
     if (!tool_finish(arena, &tool, &complaint) || strstr(complaint, "version '") ||
         strstr(complaint, "mismatch") || strstr(complaint, "corrupted"))
         return explain_gcov(path, gcov, complaint, error);
-    return sound;
+    return sound &&
+           (!is_cut_short(path) ||
+            FAIL(error, "%s: the file is cut short; delete it and run the program again", path));
 }
 
 /* gcov takes the two files only from one directory. */

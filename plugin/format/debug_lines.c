@@ -26,10 +26,10 @@ static bool has_build_id(Arena *arena, Dwfl_Module *module, const char *wanted)
     GElf_Addr unused;
     int size =
         dwfl_module_getelf(module, &unused) ? dwfl_module_build_id(module, &bits, &unused) : 0;
-    char *text = NEW(arena, char, 2 * (size_t)(size > 0 ? size : 0) + 1);
+    char *found = NEW(arena, char, 2 * (size_t)(size > 0 ? size : 0) + 1);
     for (size_t i = 0; (int)i < size; i++)
-        snprintf(text + 2 * i, 3, "%02x", bits[i]);
-    return size > 0 && text_starts(wanted, text);
+        snprintf(found + 2 * i, 3, "%02x", bits[i]);
+    return size > 0 && text_starts(wanted, found);
 }
 
 DebugLines *debug_lines_open(Arena *arena, const char *path, const char *build_id)

@@ -16,8 +16,10 @@ bool runs_index(Arena *arena, Strings paths, RunIndex *index, Error *error)
 {
     *index = (RunIndex){0};
     Strings files;
-    bool sound = inputs_expand(arena, paths, COUNTS_SUFFIX, "run the instrumented programs first",
-                               &files, error);
+    bool sound = inputs_expand(
+        arena, paths, COUNTS_SUFFIX,
+        "run the instrumented programs first; other tools' counts need --per function", &files,
+        error);
     for (int f = 0; sound && f < files.count; f++) {
         Arena scratch = {0};
         Counts counts;

@@ -366,9 +366,10 @@ bool coverage_profile(Arena *arena, const ProgramProfile *estimate, Coverage cov
         for (int f = 0; f < it->files.count; f++)
             take_file(&in, unit, &it->files.at[f]);
     }
-    double runs = 0;
+    double runs = 0, calls = 0;
     for (int r = 0; r < code->routines.count; r++) {
         is_ours |= in.listings[r].is_listed && !(code->routines.at[r].fn->flags & FN_SYSTEM);
+        calls += in.listings[r].calls;
         runs += text_equal(code->routines.at[r].fn->symbol, "main") ? in.listings[r].calls : 0;
     }
     if (is_ours) {
@@ -376,6 +377,12 @@ bool coverage_profile(Arena *arena, const ProgramProfile *estimate, Coverage cov
         *program = partial_profile(arena, estimate, (int)fmin(fmax(runs, 1), INT32_MAX), NULL, NULL,
                                    &observer);
         warn_of_changes(arena, &in, program);
+        if (!(calls > 0))
+            PUSH(arena, program->warnings,
+                 arena_printf(arena,
+                              "%s: gcov counts no call of any function; run the program, or give "
+                              "its other .gcda files",
+                              coverage.at[0].path));
     }
     arena_free(&scratch);
     return is_ours || FAIL(error, "%s: " ANOTHER_PROGRAM, coverage.at[0].path);

@@ -84,7 +84,7 @@ def prepare(program: Recipe, tool: str, level: str, gcc: str) -> tuple[Path, Pat
     names are equally long, for programs that go through their own path."""
     options, run = TOOLS[tool]
     kind = {"own": "edge", "gcov": "gcov"}.get(tool, "bare")
-    flags = (f"-O{level}", "-w", "-g" if kind == "bare" else "-g0")
+    flags: tuple[str, ...] = (f"-O{level}", "-w", "-g" if kind == "bare" else "-g0")
     flags += ("--coverage",) * (tool == "gcov") + collect.plugin_flags("--embed", *options)
     variant = build.Variant(f"counts-{Path(gcc).name}-O{level}-{kind}", flags, gcc)
     folder = variant.folder(program)
@@ -103,7 +103,8 @@ def prepare(program: Recipe, tool: str, level: str, gcc: str) -> tuple[Path, Pat
 
 def report(binary: Path, counts: Path | None, by: str, key: str) -> Values:
     command: list[str | Path] = [collect.STATICPROF, "report", "--json", "--by", by, binary]
-    result: Any = json.loads(subprocess.check_output(command + (["--counts", counts] * bool(counts))))
+    command += ["--counts", counts] if counts else []
+    result: Any = json.loads(subprocess.check_output(command))
     values: Values = defaultdict(float)
     for row in result[f"{by}s"]:
         values[row["file"], row["line"], row["symbol"] if by == "function" else ""] += row[key]
