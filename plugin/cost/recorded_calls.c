@@ -292,6 +292,8 @@ static void observe_library_calls(Matched *matched, Partial *partial, const Prog
                 continue;
             const Circulation *flow = partial_circulation(partial, held->source.routine, NULL);
             int wire = flow->of_statement[held->source.statement];
+            if (!(flow->flow[wire] > 0))
+                continue;
             int at = tally_of_line(&in, matched->group[r], key);
             if (at == all.count)
                 PUSH(out->arena, all, (LibraryCalls){0});

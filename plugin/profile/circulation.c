@@ -1,5 +1,6 @@
 #include "profile/circulation.h"
 
+#include "base/text.h"
 #include "estimate/frequencies.h"
 #include "graph/flow.h"
 
@@ -77,6 +78,21 @@ static void open_endless_loops(Arena *arena, Arena *scratch, Circulation *in)
     }
 }
 
+/* A call of setjmp or fork can return more often than it is made. That is a loss below zero, which
+ * takes a wire of its own, the other way. */
+static void open_second_returns(Arena *arena, Circulation *in)
+{
+    const Function *fn = in->fn;
+    for (int c = 0; c < fn->call_count; c++) {
+        const Node *call = &fn->nodes[fn->calls[c]];
+        if (!(call->flags & NODE_RETURNS_TWICE) && !text_equal(call_symbol(fn, call), "fork"))
+            continue;
+        int before = in->wiring.wires.at[in->of_statement[fn->calls[c]]].to;
+        in->prior[in->wiring.wires.count] = LEAST_SHARE;
+        PUSH(arena, in->wiring.wires, (Wire){WIRE_LOST, c, OUTSIDE, before});
+    }
+}
+
 static void start_flow(Arena *scratch, Circulation *in)
 {
     const Wire *at = in->wiring.wires.at;
@@ -146,7 +162,7 @@ Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
 {
     const Function *fn = analysis->fn;
     Wiring wiring = counters_wire(arena, fn);
-    int most = wiring.wires.count + fn->cfg.node_count;
+    int most = wiring.wires.count + fn->cfg.node_count + fn->call_count;
     Circulation in = {
         .fn = fn,
         .wiring = wiring,
@@ -164,6 +180,7 @@ Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
     Arena scratch = {0};
     index_wires(&in);
     open_endless_loops(arena, &scratch, &in);
+    open_second_returns(arena, &in);
     find_firm(&scratch, &in, &analysis->cfg.loops, estimate);
     start_flow(&scratch, &in);
     in.expected = COPY(arena, in.flow, in.wiring.wires.count);
@@ -271,6 +288,10 @@ static void fill_counts(Arena *arena, RoutineProfile *routine, const Wiring *wir
             profile->block[i] = reaching = count;
             break;
         case WIRE_LOST:
+            if (wiring->wires.at[w].from == OUTSIDE) {
+                lost[i] -= totals[w];
+                break;
+            }
             lost[i] = totals[w];
             profile->call[i] = reaching;
             break;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const Function *fn;
-    Wiring wiring;     /* with one more way out of each endless loop */
+    Wiring wiring;     /* with more for endless loops, and for calls that return twice */
     int *of_statement; /* the wire that leads to it; the entry's for the index after the last */
     int *of_block;
     int *of_edge;     /* -1 if it is abnormal */

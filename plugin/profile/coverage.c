@@ -305,6 +305,15 @@ static bool keeps_its_calls(const Joiner *in, int r)
            (statement_count(routine->fn) > most_inlined && !(routine->fn->flags & FN_INLINE));
 }
 
+/* gcov counts each arrival by a computed or a non-local goto as one more call. */
+static bool has_false_calls(const Function *fn)
+{
+    for (int e = 0; e < fn->cfg.edge_count; e++)
+        if (fn->kinds[e] == KIND_COMPUTED || fn->kinds[e] == KIND_ABNORMAL)
+            return true;
+    return false;
+}
+
 static void observe(void *evidence, Partial *partial, Sightings *out)
 {
     Joiner *in = evidence;
@@ -314,7 +323,9 @@ static void observe(void *evidence, Partial *partial, Sightings *out)
             continue;
         listing->is_stale = listing->is_listed && has_grown(in->code->routines.at[r].fn, listing);
         add_parts(in, partial, r);
-        if (listing->is_listed)
+        if (listing->calls > 0 && has_false_calls(in->code->routines.at[r].fn))
+            out->routines[r].basis = BASIS_PARTIAL;
+        else if (listing->is_listed)
             out->routines[r] = (RoutineSeen){
                 .basis = BASIS_PARTIAL,
                 .calls_are = keeps_its_calls(in, r) ? CALLS_EXACT : CALLS_AT_LEAST,

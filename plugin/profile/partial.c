@@ -519,7 +519,7 @@ static void close_handlers(const Partial *in, RoutineProfile *routine)
     for (int c = 0; c < fn->call_count; c++) {
         const Node *call = &fn->nodes[fn->calls[c]];
         double lost = routine->invocations * (profile->call[c] - profile->returned[c]);
-        if (!in->observer->sample && lost >= LEAST_LOST)
+        if (!in->observer->sample && fabs(lost) >= LEAST_LOST)
             continue;
         profile->returned[c] = profile->call[c];
         FOR_OUT (e, &fn->cfg, call->block)
