@@ -26,6 +26,7 @@ KINDS = r"O2|Os|profile-use|apply|default|counted|(cold|counted)-(100|\d?\d)"
 TITLES = {"O2": "`-O2`", "Os": "`-Os`", "profile-use": "`-O2 -fprofile-use`", "apply": "`--apply`",
           "default": "`--hotness`, by default", "cold-": "`--cold {}`",
           "counted": "`--counts`", "counted-": "`--counts --cold {}`"}
+SIDES = {"Os": (-6, 0), "profile-use": (-6, 0), "apply": (6, -11), "counted": (6, -11)}  # of labels
 PLAIN = "-O2", "-g0", "-w"
 # What decides the code that a given hotness file leads to.
 MECHANISM = "plugin/gcc/hotness.cc", "plugin/cost/hotness.c"
@@ -157,15 +158,16 @@ def plot(points: list[Point], path: Path) -> None:
         name, _, percent = point.kind.partition("-")
         if name in ("cold", "default", "counted"):
             curves["counts" if name == "counted" else "estimate"].append(place)
-            label = f"--cold {percent}" if percent else "default"
+            label = f"{percent}%" if percent else "default"
         else:
             axes.plot(*place, "s", color="dimgray")
             label = point.title().strip("`")
-        below = name in ("apply", "counted")
-        axes.annotate(label, place, (5, -11 if below else 5), textcoords="offset points", size=8)
+        offset = SIDES.get(name, (6, 6))
+        axes.annotate(label, place, offset, textcoords="offset points", size=8,
+                      ha="left" if offset[0] > 0 else "right")
     for (source, places), color in zip(curves.items(), ("tab:blue", "tab:orange")):
         if places:
-            axes.plot(*zip(*sorted(places)), "o-", color=color, label=f"hotness from the {source}")
+            axes.plot(*zip(*sorted(places)), "o-", color=color, label=f"--cold, from the {source}")
     axes.set(xlabel="Size of .text, over -O2", ylabel="Instructions run, over -O2")
     axes.margins(0.15)
     axes.grid(alpha=0.3)
