@@ -7,13 +7,12 @@
 #include "profile/partial.h"
 
 #include "base/text.h"
-#include "estimate/calls.h"
 #include "graph/flow.h"
 #include "profile/inlined.h"
+#include "profile/partial_state.h"
 
 #include <math.h>
 
-#define DORMANT 1e-6      /* the least calls of a routine until the end, so that it has a shape */
 #define LEAST_TARGET 1e-4 /* share of an indirect call, likewise */
 #define PINNED 1e4        /* a trust that nothing overrules */
 #define CALLERS_TRUST 1.5 /* over that in one line's count */
@@ -23,43 +22,7 @@
 #define MOST_WORK 200
 #define ESTIMATE_WORK 5 /* how hard the branches of a routine without samples hold */
 #define FIRM_TRUST 200
-#define SLACK 0.15           /* how far the calls that samples suggest give way to those made */
-#define LEAST_RUNS 0.01      /* fewer are none, where the evidence is exact */
-#define LEAST_LOST 0.9       /* calls that do not return */
-#define LEAST_FREQUENCY 1e-5 /* likewise for one call, where it is not */
-
-typedef struct {
-    Circulation *circulation;    /* or NULL */
-    const RoutineProfile *shape; /* its frequencies, until it has that */
-    bool is_settled, is_whole;
-    double calls, roots;
-    double wanted, weight; /* the calls that it asks for, and the work that shows it */
-    Observations own;
-} State;
-
-struct Partial {
-    Arena *arena;
-    const Observer *observer;
-    const ProgramProfile *estimate;
-    State *states;
-    Arcs arcs;           /* each count is the calls that one run of its site makes */
-    Graph graph;         /* of those */
-    const bool *reaches; /* by arc, as in profile/inlined.h */
-    int *order;          /* callers first */
-    int *place;          /* in that */
-    ArcSeen *asked;      /* by arc */
-    Sightings seen;
-};
-
-static const RoutineProfile *estimated(const Partial *in, int r)
-{
-    return &in->estimate->routines.at[r];
-}
-
-static bool is_direct(const Partial *in, const Arc *arc)
-{
-    return estimated(in, arc->caller)->callees[arc->call] >= 0;
-}
+#define SLACK 0.15 /* how far the calls that samples suggest give way to those made */
 
 /* A library calls back any number of times; an indirect call has one target at a time. */
 static bool is_callback(const Partial *in, const Arc *arc)
@@ -79,11 +42,6 @@ static double site_runs(const Partial *in, const Arc *arc)
     return caller->circulation
                ? caller->circulation->flow[site_wire(caller->circulation, arc->call)]
                : fmin(caller->calls * caller->shape->profile.call[arc->call], FLOW_MAX);
-}
-
-static bool is_covered(const Partial *in, int r)
-{
-    return in->states[r].is_settled || in->seen.routines[r].basis != BASIS_ESTIMATED;
 }
 
 /* A recursion that nothing was seen of is left out until the end, lest it grow with each round. */
@@ -278,10 +236,8 @@ typedef struct {
 
 static Supply supply_of(const Partial *in, int r)
 {
-    const RoutineSeen *seen = &in->seen.routines[r];
-    bool is_shown = seen->basis == BASIS_PARTIAL && in->observer->is_work;
-    Supply supply = {.roots = is_shown ? seen->outside : in->states[r].roots};
-    supply.is_sure = is_shown || !(supply.roots > 0);
+    Supply supply = {.roots = outside_calls(in, r)};
+    supply.is_sure = shows_outside_calls(in, r) || !(supply.roots > 0);
     FOR_IN (a, &in->graph, r) {
         const Arc *arc = &in->arcs.at[a];
         *(is_direct(in, arc) ? &supply.direct : &supply.indirect) += arc_calls(in, a);
@@ -483,172 +439,6 @@ static void run_round(Partial *in, Arena *arena)
         fit_routine(in, in->order[i], true);
 }
 
-/* Indirect arcs make up the difference between a routine's calls and its arcs if they can. Direct
- * ones must if there are too many, or if samples show more calls than were made. */
-static void balance(const Partial *in, ProgramProfile *program, int r)
-{
-    RoutineProfile *routine = &program->routines.at[r];
-    Arc *arcs = program->arcs.at;
-    double direct = 0, indirect = 0, left = routine->invocations;
-    if (routine->fn->linkage == LINK_EXTERNAL)
-        return; /* its arcs also count the calls of the library's copy */
-    FOR_IN (a, &in->graph, r) {
-        if (in->states[arcs[a].caller].is_settled)
-            left = fmax(left - arcs[a].count, 0);
-        else
-            *(is_direct(in, &arcs[a]) ? &direct : &indirect) += arcs[a].count;
-    }
-    double factor = direct > left ? left / direct : 1;
-    double other = indirect > 0 ? fmin(fmax(left - direct, 0) / indirect, 1) : 0;
-    if (in->observer->sample && !in->states[r].is_settled && direct + indirect > DORMANT)
-        factor = other = fmax(left - in->states[r].roots, 0) / (direct + indirect);
-    FOR_IN (a, &in->graph, r)
-        if (!in->states[arcs[a].caller].is_settled)
-            arcs[a].count *= is_direct(in, &arcs[a]) ? factor : other;
-    routine->entries = left - factor * direct - other * indirect;
-    if (routine->entries < DORMANT * routine->invocations)
-        routine->entries = 0;
-}
-
-/* A call that throws even once opens all the handlers of its machine code to the costs, so a mere
- * trace of flow must not seem to. */
-static void close_handlers(const Partial *in, RoutineProfile *routine)
-{
-    const Function *fn = routine->fn;
-    Profile *profile = &routine->profile;
-    for (int c = 0; c < fn->call_count; c++) {
-        const Node *call = &fn->nodes[fn->calls[c]];
-        double lost = routine->invocations * (profile->call[c] - profile->returned[c]);
-        if (!in->observer->sample && fabs(lost) >= LEAST_LOST)
-            continue;
-        profile->returned[c] = profile->call[c];
-        FOR_OUT (e, &fn->cfg, call->block)
-            if (block_ending(fn, call->block, OP_CALL) == call && !edge_is_ordinary(fn, e))
-                profile->edge[e] = profile->probability[e] = 0;
-    }
-}
-
-static ProgramProfile routines_so_far(Arena *arena, const Partial *in)
-{
-    ProgramProfile program = program_profile_copy(arena, in->estimate);
-    for (int r = 0; r < program.routines.count; r++) {
-        const State *state = &in->states[r];
-        RoutineProfile *routine = &program.routines.at[r];
-        *routine = *state->shape;
-        routine->invocations = state->calls;
-        if (!state->circulation)
-            continue;
-        routine_set_flow(arena, routine, &state->circulation->wiring, state->circulation->flow);
-        close_handlers(in, routine);
-    }
-    program.arcs.at = COPY(arena, in->arcs.at, in->arcs.count);
-    program.arcs.count = program.arcs.capacity = in->arcs.count;
-    return program;
-}
-
-static void count_arcs(const Partial *in, ProgramProfile *program)
-{
-    for (int a = 0; a < in->arcs.count; a++) {
-        Arc *arc = &program->arcs.at[a];
-        const RoutineProfile *caller = &program->routines.at[arc->caller];
-        arc->count = fmin(caller->invocations * caller->profile.call[arc->call], FLOW_MAX) *
-                     in->arcs.at[a].count;
-        if (!in->observer->sample && !is_direct(in, arc) && in->arcs.at[a].count < DORMANT)
-            arc->count *= arc->count >= LEAST_RUNS;
-    }
-}
-
-ProgramProfile partial_so_far(Arena *arena, const Partial *in)
-{
-    ProgramProfile program = routines_so_far(arena, in);
-    count_arcs(in, &program);
-    for (int r = 0; r < program.routines.count; r++)
-        balance(in, &program, r);
-    return program;
-}
-
-/* Rids a flow of what only kept its ways open. */
-static void drop_traces(const Partial *in, int r)
-{
-    State *state = &in->states[r];
-    bool is_exact = !in->observer->sample && is_covered(in, r);
-    Negligible least = {is_exact ? LEAST_RUNS : LEAST_FREQUENCY * state->calls,
-                        in->observer->sample ? INFINITY : LEAST_LOST, is_exact ? LEAST_RUNS : 0};
-    if (state->calls < (is_exact ? LEAST_RUNS : 2 * DORMANT))
-        least.flow = INFINITY;
-    circulation_tidy(state->circulation, least);
-    state->calls = state->circulation->flow[ENTRY_WIRE];
-}
-
-/* Solves the calls of the routines that have only the estimate's frequencies, recursion included.
- */
-static void call_the_rest(Arena *arena, const Partial *in, ProgramProfile *program)
-{
-    ProgramProfile rest = program_profile_copy(arena, program);
-    bool *is_open = NEW(arena, bool, rest.routines.count);
-    for (int r = 0; r < rest.routines.count; r++) {
-        const State *state = &in->states[r];
-        is_open[r] = !state->circulation && !state->is_settled &&
-                     in->seen.routines[r].calls_are != CALLS_EXACT &&
-                     in->seen.routines[r].calls_are != CALLS_AT_LEAST;
-        rest.routines.at[r].entries = is_open[r] ? supply_of(in, r).roots : 0;
-    }
-    Arcs shares = {0};
-    for (int a = 0; a < in->arcs.count; a++) {
-        Arc arc = in->arcs.at[a];
-        if (!in->reaches[a] || !is_open[arc.callee])
-            continue;
-        if (is_open[arc.caller])
-            PUSH(arena, shares, arc);
-        else
-            rest.routines.at[arc.callee].entries += program->arcs.at[a].count;
-    }
-    rest = calls_solve(arena, &rest, shares, RECURSION_GAIN);
-    for (int r = 0; r < rest.routines.count; r++) {
-        RoutineProfile *routine = &program->routines.at[r];
-        routine->damped = is_open[r] && rest.routines.at[r].damped;
-        if (is_open[r])
-            routine->invocations = rest.routines.at[r].invocations;
-    }
-}
-
-/* Says what the routine and each of its edges rest on. */
-static void mark(Arena *arena, const Partial *in, int r, RoutineProfile *routine)
-{
-    const State *state = &in->states[r];
-    const RoutineSeen *seen = &in->seen.routines[r];
-    const Circulation *circulation = state->circulation;
-    if (state->is_settled)
-        return;
-    routine->stale = seen->is_stale;
-    routine->basis = seen->basis;
-    routine->unreached = routine->invocations > 0 || seen->basis == BASIS_PARTIAL
-                             ? UNREACHED_FOR_GOOD
-                             : routine->unreached;
-    bool never_ran = !(routine->invocations > 0);
-    if (seen->basis == BASIS_PARTIAL && !seen->is_stale &&
-        (state->is_whole || never_ran ||
-         (seen->calls_are == CALLS_EXACT && !routine->fn->cfg.edge_count))) {
-        routine->basis = BASIS_WHOLE;
-        if (never_ran)
-            routine_set_flow(arena, routine, NULL, NULL);
-        routine->profile.fact = routine->profile.evidence = NULL;
-    } else if (circulation && never_ran) {
-        routine->profile = state->shape->profile;
-    } else if (circulation) {
-        const Function *fn = routine->fn;
-        routine->profile.approximate = circulation->is_tangled;
-        routine->profile.evidence = NEW(arena, uint8_t, fn->cfg.edge_count);
-        for (int e = 0; e < fn->cfg.edge_count; e++)
-            if (seen->basis == BASIS_PARTIAL && circulation->of_edge[e] >= 0 &&
-                circulation->is_known[circulation->of_edge[e]])
-                routine->profile.evidence[e] = EVIDENCE_COUNTED;
-            else if (in->observer->sample &&
-                     edge_evidence(&state->shape->profile, e) >= EVIDENCE_PROVED)
-                routine->profile.evidence[e] = edge_evidence(&state->shape->profile, e);
-    }
-}
-
 ProgramProfile partial_profile(Arena *arena, const ProgramProfile *estimate, int runs,
                                const ProgramProfile *counted, const bool *is_settled,
                                const Observer *observer)
@@ -663,18 +453,7 @@ ProgramProfile partial_profile(Arena *arena, const ProgramProfile *estimate, int
         }
         run_round(&in, &round);
     }
-    for (int r = 0; r < estimate->routines.count; r++)
-        if (in.states[r].circulation)
-            drop_traces(&in, r);
-
-    ProgramProfile program = routines_so_far(arena, &in);
-    count_arcs(&in, &program);
-    call_the_rest(&scratch, &in, &program);
-    count_arcs(&in, &program);
-    for (int r = 0; r < program.routines.count; r++) {
-        balance(&in, &program, r);
-        mark(arena, &in, r, &program.routines.at[r]);
-    }
+    ProgramProfile program = partial_finish(arena, &in);
     program.estimator = "measured";
     program.runs = runs;
     program.warnings = (Strings){0};
