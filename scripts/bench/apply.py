@@ -26,7 +26,7 @@ KINDS = r"O2|Os|profile-use|apply|default|counted|(cold|counted)-(100|\d?\d)"
 TITLES = {"O2": "`-O2`", "Os": "`-Os`", "profile-use": "`-O2 -fprofile-use`", "apply": "`--apply`",
           "default": "`--hotness`, by default", "cold-": "`--cold {}`",
           "counted": "`--counts`", "counted-": "`--counts --cold {}`"}
-SIDES = {"Os": (-6, 0), "profile-use": (-6, 0), "apply": (6, -11), "counted": (6, -11)}  # of labels
+SIDES = {"Os": (-6, 0), "profile": (-6, 0), "apply": (6, -11), "counted": (6, -11)}  # of labels
 PLAIN = "-O2", "-g0", "-w"
 # What decides the code that a given hotness file leads to.
 MECHANISM = "plugin/gcc/hotness.cc", "plugin/cost/hotness.c"
