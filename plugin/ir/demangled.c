@@ -84,10 +84,80 @@ NameParts name_parts(Arena *arena, const char *name)
     return (NameParts){qualified, plain, arena_printf(arena, "%.*s", owner_length, owner), own};
 }
 
+/* As advance, but the bracket of operator-<int> is no part of the operator. name_parts does
+ * without, since its words are features of trained models. */
+static bool advance_exactly(Token *token)
+{
+    bool has_more = advance(token);
+    if (token->length > strlen(OPERATOR "<") && text_starts(token->at, OPERATOR) &&
+        token->at[token->length - 1] == '<' && token->at[token->length - 2] != '<')
+        token->length--;
+    return has_more;
+}
+
+/* Any other space outside brackets ends the function's result. */
+static bool starts_qualifier(const char *at)
+{
+    size_t word = 0;
+    while (is_word_character(at[word]))
+        word++;
+    return word ? text_lists("const volatile restrict", at, word) : *at == '&' || *at == '[';
+}
+
+/* Takes "{lambda(char)#1}" or "{unnamed type#1}", and leaves the token at its last brace. */
+static const char *unnamed_scope(Arena *arena, Token *token)
+{
+    const char *start = token->at, *number = start;
+    while (advance(token) && token->others)
+        number = *token->at == '#' ? token->at : number;
+    return arena_printf(arena, "%.*s%.*s}", (int)strcspn(start, "(<#}"), start,
+                        number == start ? 0 : (int)(token->at - number), number);
+}
+
+NameScopes name_scopes(Arena *arena, const char *name)
+{
+    NameScopes scopes = {0};
+    bool starts_scope = true;
+    for (Token token = {.at = name}; advance_exactly(&token);) {
+        if (token.angles || token.others)
+            continue;
+        if (*token.at == ' ' && !starts_qualifier(token.at + 1)) {
+            scopes.words.count = 0;
+            starts_scope = true;
+        } else if (*token.at == ':') {
+            starts_scope = true;
+        } else if (starts_scope && !text_starts(token.at, ANONYMOUS)) {
+            const char *start = token.at;
+            if (text_starts(start, OPERATOR "\"\" "))
+                token = (Token){.at = start + strlen(OPERATOR "\"\" ")};
+            if (*start == '~' || !token.length)
+                advance(&token);
+            if (*start != '{' && *start != '~' && !is_word_character(*start) && !(*start & 0x80))
+                continue;
+            const char *word = *start == '{' ? unnamed_scope(arena, &token) : NULL;
+            scopes.rest = token.at + token.length;
+            while (*scopes.rest && !strchr(":<([ ", *scopes.rest)) /* é, $ or .part.0 */
+                scopes.rest++;
+            scopes.rest -= scopes.rest[-1] == ' '; /* operator< <int> */
+            word = word ? word : arena_printf(arena, "%.*s", (int)(scopes.rest - start), start);
+            bool is_lambda = text_equal(word, OPERATOR "()") && scopes.words.count &&
+                             text_starts(scopes.words.at[scopes.words.count - 1], "{lambda");
+            if (!is_lambda && !text_equal(word, "__cxx11"))
+                PUSH(arena, scopes.words, word);
+            starts_scope = false;
+        }
+    }
+    if (!scopes.words.count) {
+        PUSH(arena, scopes.words, name);
+        scopes.rest = "";
+    }
+    return scopes;
+}
+
 const char *name_elide(Arena *arena, const char *name, int limit)
 {
     char *result = NEW(arena, char, 4 * strlen(name) + 1), *end = result;
-    for (Token token = {.at = name}; advance(&token);) {
+    for (Token token = {.at = name}; advance_exactly(&token);) {
         if (token.angles < limit)
             end = mempcpy(end, token.at, token.length);
         if (*token.at == '<' && token.angles + 1 == limit)
