@@ -115,7 +115,9 @@ static bool *choose(Arena *arena, const Contexts *tree, const ContextRequest *re
     bool *needed = NEW(arena, bool, tree->count), *kept = NEW(arena, bool, tree->count);
     for (int i = tree->count - 1; i >= 0; i--) {
         const Context *context = &tree->at[i];
-        if (context->count > 0 && (!request->wanted || request->wanted[context->routine])) {
+        if (context->routine == OTHER) {
+            weight[i] += request->wanted ? 0 : context->self;
+        } else if (context->count > 0 && (!request->wanted || request->wanted[context->routine])) {
             weight[i] += context->self;
             needed[i] = true;
         }
@@ -132,11 +134,10 @@ static bool *choose(Arena *arena, const Contexts *tree, const ContextRequest *re
     return kept;
 }
 
-Contexts contexts_measure(Arena *arena, const ProgramProfile *program,
-                          const ContextRequest *request)
+Contexts contexts_cut(Arena *arena, Contexts tree, const ContextRequest *request)
 {
     Arena scratch = {0};
-    Contexts tree = whole_tree(&scratch, program, request->event), cut = {0};
+    Contexts cut = {0};
     const bool *kept = choose(&scratch, &tree, request);
     int *place = NEW(&scratch, int, tree.count);            /* in `cut`: itself, or its OTHER */
     int *others = arena_ints(&scratch, tree.count + 2, -1); /* by place + 1 */
@@ -168,4 +169,13 @@ Contexts contexts_measure(Arena *arena, const ProgramProfile *program,
     arranged.count -= last->parent < 0 && last->routine == OTHER && !last->count && !last->self;
     arena_free(&scratch);
     return arranged;
+}
+
+Contexts contexts_measure(Arena *arena, const ProgramProfile *program,
+                          const ContextRequest *request)
+{
+    Arena scratch = {0};
+    Contexts cut = contexts_cut(arena, whole_tree(&scratch, program, request->event), request);
+    arena_free(&scratch);
+    return cut;
 }

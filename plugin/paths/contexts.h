@@ -43,3 +43,6 @@ void contexts_hold_inlined(const ProgramProfile *program, Contexts *contexts);
 
 /* Sets `inclusive` and `depth`, and puts in order contexts whose parents come before them. */
 Contexts contexts_arrange(Arena *arena, Contexts contexts);
+
+/* Arranges those that the budget allows. The first of `tree` is an OTHER without a parent. */
+Contexts contexts_cut(Arena *arena, Contexts tree, const ContextRequest *request);

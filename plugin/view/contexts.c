@@ -1,6 +1,7 @@
 #include "view/contexts.h"
 
 #include "cost/cost.h"
+#include "paths/own_contexts.h"
 #include "view/basis.h"
 #include "view/terminal.h"
 
@@ -9,6 +10,7 @@
 
 #define NAME_WIDTH 72
 #define DEEPEST_INDENT 32
+#define BEFORE_FOLDING (4 * ALL_CONTEXTS) /* since most of them may be in system headers */
 
 Contexts contexts_chosen(Arena *arena, const ProgramProfile *program, const ContextOptions *options)
 {
@@ -21,8 +23,13 @@ Contexts contexts_chosen(Arena *arena, const ProgramProfile *program, const Cont
             options->functions.count ? routines_matching(arena, program, options->functions) : NULL,
         .event = options->event,
     };
-    Contexts contexts = counted ? contexts_measure(arena, program, &request)
-                                : contexts_estimate(arena, program, &request);
+    ContextRequest first = request;
+    if (options->own)
+        first.budget = counted ? INT_MAX : (int)fmax(request.budget, BEFORE_FOLDING);
+    Contexts contexts = counted ? contexts_measure(arena, program, &first)
+                                : contexts_estimate(arena, program, &first);
+    if (options->own)
+        contexts = contexts_cut(arena, contexts_fold_system(arena, program, contexts), &request);
     if (options->event < 0)
         contexts_hold_inlined(program, &contexts);
     return contexts;

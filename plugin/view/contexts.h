@@ -11,6 +11,7 @@ typedef struct {
     Strings functions; /* globs, or none for all */
     int top;           /* the budget; 0 for all */
     int event;         /* to weigh by, or -1 for work */
+    bool own;          /* charges the functions of system headers to their callers */
 } ContextOptions;
 
 /* Those that were counted, or else those that the profile implies. */

@@ -34,11 +34,12 @@ typedef struct {
     int top;          /* 0 for all, and -1 if it was not given */
     int event;        /* of the program's traces, or -1 */
     int cold_percent; /* -1 if it was not given */
+    bool own;
 } ExportRequest;
 
 typedef struct {
     const char *name, *description;
-    const char *options[3]; /* which of scale, by, graph, linker, top, event and cold it takes */
+    const char *options[4]; /* which of scale, by, graph, linker, top, event, cold and own */
     const char *needs[2];   /* an option that it cannot do without, and how to give it */
     bool shows_work;        /* so it follows --cost */
     bool labelled;          /* --counts adds labels to the estimate, and does not replace it */

@@ -5,12 +5,14 @@
 #include "base/text.h"
 #include "cost/trips.h"
 #include "cost/work.h"
+#include "paths/counted_costs.h"
 #include "view/calls.h"
 #include "view/cost_notes.h"
 #include "view/guesses.h"
 #include "view/handlers.h"
 #include "view/lines.h"
 #include "view/order.h"
+#include "view/sharers.h"
 #include "view/terminal.h"
 
 #include <math.h>
@@ -27,6 +29,7 @@ typedef struct {
     int depth;              /* of a loop */
     int loop;
     const char *callee;
+    Sharers sharers; /* of a line */
 } Item;
 
 typedef struct {
@@ -128,11 +131,14 @@ static void collect_lines(Collector *in, int r)
         item->count += routine->invocations * line->count;
         item->self += routine->invocations * line->work;
         item->inclusive += routine->invocations * line->work;
+        sharers_add(in->arena, &item->sharers, r, routine->invocations * line->count,
+                    routine->invocations * line->work);
     }
     for (const CallSite *call = in->calls.at; call < in->calls.at + in->calls.count; call++) {
         Item *item = line_item(in, r, call->place);
         item->self += folded_work(in, call);
         item->inclusive += call->work;
+        sharers_add(in->arena, &item->sharers, r, 0, folded_work(in, call));
     }
     arena_free(&scratch);
 }
@@ -212,15 +218,17 @@ json_t *routine_marks(const RoutineProfile *routine)
 
 static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
 {
-    const RoutineProfile *routine = &in->program->routines.at[item->routine];
+    const RoutineProfile *routine =
+        &in->program->routines.at[sharers_chief(item->sharers, item->routine)];
     double total = fmax(in->costs.total, 1e-300);
-    json_t *row =
-        json_pack("{so so so si sf sf sf sf so}", "name", json_text(routine->fn->name), "symbol",
-                  json_text(routine->fn->symbol), "file",
-                  json_path(display_path(in->arena, in->program, routine, item->place.file)),
-                  "line", item->place.line, reports[by].count_key, item->count,
-                  cost_unit(in->program), item->self, "self", fmin(item->self / total, 1),
-                  "inclusive", fmin(item->inclusive / total, 1), "marks", routine_marks(routine));
+    json_t *row = json_pack(
+        "{so so so si sf sf sf sf so}", "name", json_text(routine->fn->name), "symbol",
+        json_text(routine->fn->symbol), "file",
+        json_path(display_path(in->arena, in->program, &in->program->routines.at[item->routine],
+                               item->place.file)),
+        "line", item->place.line, reports[by].count_key, item->count, cost_unit(in->program),
+        item->self, "self", fmin(item->self / total, 1), "inclusive",
+        fmin(item->inclusive / total, 1), "marks", routine_marks(routine));
     if (by == BY_LOOP)
         json_object_update_new(row,
                                json_pack("{sf si}", "passes", item->passes, "depth", item->depth));
@@ -229,13 +237,14 @@ static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
             row, loop_formulas(in->arena, in->program, in->growths, item->routine, item->loop));
     if (by == BY_CALL)
         json_object_set_new(row, "callee", json_text(item->callee));
+    sharers_describe(row, in->program, item->sharers, total);
     return row;
 }
 
 json_t *report_make(const ProgramProfile *program, const ReportOptions *options)
 {
     Arena arena = {0};
-    Collector in = {.arena = &arena, .program = program, .costs = calls_costs(&arena, program)};
+    Collector in = {.arena = &arena, .program = program, .costs = counted_costs(&arena, program)};
     in.own = options->own;
     in.growths = options->by == BY_LOOP ? growth_find(&arena, program) : NULL;
     for (int r = 0; r < program->routines.count; r++) {

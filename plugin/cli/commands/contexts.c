@@ -10,6 +10,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     ContextOptions options = {
         .functions = argument_list(arena, arguments, "function"),
         .top = json ? 0 : DEFAULT_TOP,
+        .own = argument_text(arguments, "own"),
     };
     if (!argument_count(arguments, "top", &options.top, error))
         return STATUS_BAD_USAGE;
@@ -43,6 +44,8 @@ const Command contexts_command = {
             {"top", "N",
              "show N contexts, or if 0 all, to 5,000 estimated (default: 30; --json: 0)"},
             {"function", "GLOB", "show only the contexts of these functions"},
+            {"own", NULL,
+             "charge the functions of system headers, such as std::, to their callers"},
             OPTION_EVENT,
             COST_OPTIONS,
             PROFILE_OPTIONS,

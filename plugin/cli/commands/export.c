@@ -26,7 +26,8 @@ static void show_formats(void)
 
 static bool reject_foreign_options(const Arguments *arguments, const Export *format, Error *error)
 {
-    static const char *const special[] = {"scale", "by", "graph", "linker", "top", "event", "cold"};
+    static const char *const special[] = {"scale", "by",    "graph", "linker",
+                                          "top",   "event", "cold",  "own"};
     for (int i = 0; i < LENGTH(special); i++)
         if (argument_text(arguments, special[i]) &&
             text_find(special[i], format->options, LENGTH(format->options)) < 0)
@@ -67,6 +68,7 @@ static bool read_request(Arena *arena, const Arguments *arguments, ExportRequest
         .path = argument_text(arguments, "output"),
         .top = -1,
         .cold_percent = -1,
+        .own = argument_text(arguments, "own"),
     };
     int by = BY_FUNCTION, graph = request->functions.count ? GRAPH_CFG : GRAPH_CALLS,
         linker = LINKER_LLD;
@@ -167,6 +169,7 @@ const Command export_command = {
             {"linker", "NAME", "order: lld (the default), gold or bfd"},
             {"top", "N", "csv, dot, folded, order: keep the N costliest, or all if 0 (dot: 40)"},
             {"event", "NAME", "folded: weigh by an event that STATICPROF_EVENTS had counted"},
+            {"own", NULL, "folded: charge the functions of system headers to their callers"},
             {"cold", "PERCENT",
              "hotness: how much code is cold (default: 40, or 1% of counted work)"},
             {"scale", "FACTOR", "for whole numbers (default: 1000, or 1 if measured)"},

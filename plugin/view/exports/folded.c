@@ -18,7 +18,8 @@ static void write_folded(FILE *out, const ExportRequest *request)
 {
     Arena arena = {0};
     const ProgramProfile *program = request->program;
-    ContextOptions options = {{0}, request->top > 0 ? request->top : 0, request->event};
+    ContextOptions options = {
+        .top = request->top > 0 ? request->top : 0, .event = request->event, .own = request->own};
     Contexts contexts = contexts_chosen(&arena, program, &options);
     Strings stack = {0};
     int matched = -1; /* the depth of the caller that --function names, if there is one */
@@ -44,7 +45,7 @@ static void write_folded(FILE *out, const ExportRequest *request)
 const Export folded_export = {
     .name = "folded",
     .description = "calling contexts, for flame graph tools",
-    .options = {"scale", "top", "event"},
+    .options = {"scale", "top", "event", "own"},
     .shows_work = true,
     .write = write_folded,
 };
