@@ -5,7 +5,9 @@
 
 #include "base/heap.h"
 #include "format/json.h"
+#include "paths/counted_costs.h"
 #include "view/page_data.h"
+#include "view/syntax.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -50,13 +52,13 @@ static bool *choose_routines(const PageData *data)
     double *shares = NEW(data->arena, double, count);
     for (int p = 0; p < data->profile_count; p++)
         for (int r = 0; r < count; r++)
-            shares[r] =
-                fmax(shares[r], data->costs[p].self[r] / fmax(data->costs[p].total, 1e-300));
+            shares[r] = fmax(shares[r], page_self(data, p, r) / fmax(data->costs[p].total, 1e-300));
     const int *order = rank_descending(data->arena, shares, count);
     bool *listed = NEW(data->arena, bool, count);
     for (int i = 0, kept = 0; i < count && (!top || kept < top); i++) {
-        listed[order[i]] =
-            function_is_chosen(program->routines.at[order[i]].fn, data->page->functions);
+        const Function *fn = program->routines.at[order[i]].fn;
+        listed[order[i]] = function_is_chosen(fn, data->page->functions) &&
+                           !(data->page->own && fn->flags & FN_SYSTEM);
         kept += listed[order[i]];
     }
     return listed;
@@ -88,16 +90,20 @@ static Strings read_sources(PageData *data)
     Arena *arena = data->arena;
     Strings warnings = {0}, missing = {0};
     int doubtful = 0;
-    data->source_texts = NEW(arena, SourceText, data->sources.files.count);
+    data->source_texts = NEW(arena, PageSource, data->sources.files.count);
     for (int f = 0; f < data->sources.files.count; f++) {
         const SourceFile *file = &data->sources.files.at[f];
-        SourceText *text = &data->source_texts[f];
+        PageSource *text = &data->source_texts[f];
         if (!is_shown(data, file))
             continue;
         const char *path = locate(arena, file->path, data->page->sources);
         Error error;
         if (source_read(arena, path, &text->lines, &error)) {
-            text->problem = source_doubt(arena, data->page->profiles[0], file, path, text->lines);
+            const ProgramProfile *program = data->page->profiles[0];
+            int unit = program->routines.at[file->routines.at[0]].unit;
+            text->marked =
+                syntax_mark(arena, text->lines, syntax_of(&program->code->units.at[unit], path));
+            text->problem = source_doubt(arena, program, file, path, text->lines);
             if (text->problem && ++doubtful <= MOST_WARNINGS)
                 PUSH(arena, warnings, text->problem);
         } else {
@@ -125,9 +131,12 @@ Strings page_write(Arena *arena, FILE *out, const Page *page)
         .sources = sources_find(arena, program, (Strings){0}),
     };
     for (int p = 0; p < data.profile_count; p++)
-        data.costs[p] = calls_costs(arena, page->profiles[p]);
+        data.costs[p] = counted_costs(arena, page->profiles[p]);
     data.listed = choose_routines(&data);
     Strings warnings = read_sources(&data);
+    page_index_symbols(&data);
+    for (int p = 0; p < data.profile_count; p++)
+        data.chains[p] = page_chains(&data, p);
 
     fwrite(shell, 1, sizeof shell, out);
     open_block(out, "summary");

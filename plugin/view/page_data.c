@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cost/work.h"
+#include "estimate/grounds.h"
+#include "ir/demangled.h"
 #include "view/cost_notes.h"
 #include "view/expression.h"
 #include "view/reasons.h"
@@ -14,10 +16,10 @@
 #include <math.h>
 
 #define NAME_WIDTH 48
-#define HOT_SPOTS 50 /* loops, and lines */
+#define SIGNATURE_WIDTH 240
 
 /* Whole numbers keep every digit, and small ones keep enough to show. */
-static json_t *figure(double value)
+json_t *page_figure(double value)
 {
     if (value >= 1000 && value < 1e15)
         return json_integer(llround(value));
@@ -28,7 +30,7 @@ static json_t *figures(const double *values, int count)
 {
     json_t *array = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(array, figure(values[i]));
+        json_array_append_new(array, page_figure(values[i]));
     return array;
 }
 
@@ -37,54 +39,68 @@ int file_number(const PageData *data, const RoutineProfile *routine, const char 
     return file ? sources_index(&data->sources, data->page->profiles[0], routine, file) : -1;
 }
 
-static json_t *hot_spots(const PageData *data, int p, ReportKind by, const char *key)
+double page_self(const PageData *data, int p, int r)
 {
-    json_t *report = report_make(
-        data->page->profiles[p],
-        &(ReportOptions){.by = by, .functions = data->page->functions, .top = HOT_SPOTS});
-    json_t *rows = json_incref(json_object_get(report, key));
-    json_decref(report);
-    return rows;
+    const Costs *costs = &data->costs[p];
+    if (!data->page->own)
+        return costs->self[r];
+    bool is_system = data->page->profiles[p]->routines.at[r].fn->flags & FN_SYSTEM;
+    return is_system ? 0 : costs->self[r] + costs->folded[r];
 }
 
-static json_t *profile_summary(const PageData *data, int p)
+static json_t *profile_summary(PageData *data, int p)
 {
     const ProgramProfile *program = data->page->profiles[p];
     const Costs *costs = &data->costs[p];
     Arena arena = {0};
-    json_t *calls = json_array(), *marks = json_array(), *pairs = json_array();
+    json_t *calls = json_array(), *self = json_array(), *marks = json_array(),
+           *roots = json_array(), *pairs = json_array();
     for (int r = 0; r < program->routines.count; r++) {
-        json_array_append_new(calls, figure(program->routines.at[r].invocations));
-        json_array_append_new(marks, routine_marks(&program->routines.at[r]));
+        const RoutineProfile *routine = &program->routines.at[r];
+        json_array_append_new(calls, page_figure(routine->invocations));
+        json_array_append_new(self, page_figure(page_self(data, p, r)));
+        json_array_append_new(marks, routine_marks(routine));
+        if (routine->entries > 0)
+            json_array_append_new(roots, json_integer(r));
     }
     CallPairs all = program_call_pairs(&arena, program, costs);
     for (const CallPair *pair = all.at; pair < all.at + all.count; pair++)
         json_array_append_new(pairs, json_pack("[iioo]", pair->caller, pair->callee,
-                                               figure(pair->count), figure(pair->work)));
+                                               page_figure(pair->count), page_figure(pair->work)));
     json_t *summary = json_pack(
         "{ss ss so so so so so so so so}", "estimator", program->estimator, "origin",
-        format_origin(&arena, program), "total", figure(costs->total), "calls", calls, "self",
-        figures(costs->self, program->routines.count), "inclusive",
-        figures(costs->inclusive, program->routines.count), "marks", marks, "pairs", pairs, "loops",
-        hot_spots(data, p, BY_LOOP, "loops"), "lines", hot_spots(data, p, BY_LINE, "lines"));
-    json_object_set_new(summary, "contexts", page_contexts(program));
+        format_origin(&arena, program), "total", page_figure(costs->total), "calls", calls, "self",
+        self, "inclusive", figures(costs->inclusive, program->routines.count), "marks", marks,
+        "roots", roots, "pairs", pairs, "contexts", page_contexts(program, data->page->own));
+    json_object_update_new(summary, page_findings(data, p));
     arena_free(&arena);
     return summary;
 }
 
+/* A static function is known by its unit too, since another unit may have one with its symbol. */
 static json_t *function_summary(const PageData *data, int r)
 {
-    const RoutineProfile *routine = &data->page->profiles[0]->routines.at[r];
+    const ProgramProfile *program = data->page->profiles[0];
+    const RoutineProfile *routine = &program->routines.at[r];
     const Function *fn = routine->fn;
     Arena arena = {0};
-    const char *name = printable(&arena, fn->name), *brief = short_name(&arena, name, NAME_WIDTH);
-    json_t *row = json_pack("[ssoiib]", name, brief == name ? "" : brief, json_text(fn->symbol),
-                            file_number(data, routine, fn->files[0]), fn->line, data->listed[r]);
+    const char *name = printable(&arena, fn->name);
+    NameScopes scopes = name_scopes(&arena, name);
+    json_t *words = json_array();
+    for (int i = 0; i < scopes.words.count && !text_equal(scopes.words.at[0], name); i++)
+        json_array_append_new(words, json_string(scopes.words.at[i]));
+    bool has_unit = fn->linkage == LINK_LOCAL || data->namesakes[r] >= 0 ||
+                    map_find(&data->symbols, fn->symbol, 0) != r;
+    const char *unit = has_unit ? program->code->units.at[routine->unit].source : "";
+    json_t *row = json_pack("[sosssiiii]", name, words, short_name(&arena, scopes.rest, NAME_WIDTH),
+                            text_equal(fn->symbol, fn->name) ? "" : printable(&arena, fn->symbol),
+                            printable(&arena, unit), file_number(data, routine, fn->files[0]),
+                            fn->line, data->listed[r], (fn->flags & FN_SYSTEM) != 0);
     arena_free(&arena);
     return row;
 }
 
-json_t *page_summary(const PageData *data)
+json_t *page_summary(PageData *data)
 {
     json_t *profiles = json_array(), *files = json_array(), *functions = json_array();
     for (int p = 0; p < data->profile_count; p++)
@@ -92,16 +108,17 @@ json_t *page_summary(const PageData *data)
     for (int f = 0; f < data->sources.files.count; f++) {
         const char *shown = data->sources.files.at[f].shown;
         const char *problem = data->source_texts[f].problem;
-        json_array_append_new(files, json_pack("{so ss ss*}", "key", json_path(shown), "path",
-                                               printable(data->arena, shown), "problem",
+        json_array_append_new(files, json_pack("{ss ss*}", "path", printable(data->arena, shown),
+                                               "problem",
                                                problem ? printable(data->arena, problem) : NULL));
     }
     for (int r = 0; r < data->page->profiles[0]->routines.count; r++)
         json_array_append_new(functions, function_summary(data, r));
     return json_pack(
-        "{ss si ss ss ss* ss ss so so so}", "format", "staticprof-page", "version", 1, "cost",
-        cost_names[cost_kind(data->page->profiles[0])], "unit", cost_unit(data->page->profiles[0]),
-        "note", cost_shortfall(data->arena, data->page->profiles[0]), "creator",
+        "{ss si sb ss ss ss* ss ss so so so}", "format", "staticprof-page", "version", 2, "own",
+        data->page->own, "cost", cost_names[cost_kind(data->page->profiles[0])], "unit",
+        cost_unit(data->page->profiles[0]), "note",
+        cost_shortfall(data->arena, data->page->profiles[0]), "creator",
         "staticprof " STATICPROF_VERSION, "title", printable(data->arena, data->page->title),
         "profiles", profiles, "files", files, "functions", functions);
 }
@@ -117,7 +134,7 @@ int text_number(PageData *data, const char *text)
     return number;
 }
 
-static int text_at(PageData *data, const json_t *object, const char *key)
+int text_at(PageData *data, const json_t *object, const char *key)
 {
     return text_number(data, json_string_value(json_object_get(object, key)));
 }
@@ -130,7 +147,7 @@ static json_t *blocks_of(const PageData *data, const RoutineProfile *routine)
         Location place = block_location(fn, b);
         json_array_append_new(rows,
                               json_pack("[iio]", file_number(data, routine, place.file), place.line,
-                                        figure(round(10 * block_work(routine, b)) / 10)));
+                                        page_figure(round(10 * block_work(routine, b)) / 10)));
     }
     return rows;
 }
@@ -157,11 +174,13 @@ static json_t *branch_of(PageData *data, const RoutineProfile *routine, const js
         json_array_append_new(reasons,
                               json_pack("[iiio]", text_at(data, item, "name"),
                                         text_at(data, item, "text"), text_at(data, item, "favours"),
-                                        figure(row_number(item, "probability"))));
+                                        page_figure(row_number(item, "probability"))));
     int block = (int)row_number(branch, "block") - 1;
     Location place = branch_location(routine->fn, block);
-    return json_pack("[iiiioo]", block, file_number(data, routine, place.file), place.line,
-                     text_at(data, branch, "text"), ways, reasons);
+    return json_pack("[iiiiioo]", block, file_number(data, routine, place.file), place.line,
+                     text_at(data, branch, "text"),
+                     text_number(data, evidence_names[choice_evidence(routine, block)]), ways,
+                     reasons);
 }
 
 static json_t *branches_of(PageData *data, const RoutineProfile *routine)
@@ -180,9 +199,10 @@ static json_t *branches_of(PageData *data, const RoutineProfile *routine)
 
 static json_t *excerpt_of(Arena *arena, PageData *data, int file, Span span)
 {
-    Strings text = data->source_texts[file].lines, shown = {0};
-    for (int line = span.first; line <= span.last && line <= text.count; line++)
-        PUSH(arena, shown, source_line_text(arena, text.at[line - 1]));
+    const PageSource *text = &data->source_texts[file];
+    Strings shown = {0};
+    for (int line = span.first; line <= span.last && line <= text->lines.count; line++)
+        PUSH(arena, shown, text->marked[line - 1]);
     return json_pack(
         "[iii]", file, span.first,
         text_number(data, shown.count ? text_join(arena, shown.at, shown.count, "\n") : NULL));
@@ -216,22 +236,18 @@ static json_t *profile_detail(Arena *arena, PageData *data, int p, int r)
     for (const LineProfile *line = lines.at; line < lines.at + lines.count; line++)
         json_array_append_new(line_rows,
                               json_pack("[iioo]", file_number(data, routine, fn->files[line->file]),
-                                        line->line, figure(times * line->count),
-                                        figure(times * line->work)));
+                                        line->line, page_figure(times * line->count),
+                                        page_figure(times * line->work)));
     CallSites sites = routine_call_sites(arena, program, &data->costs[p], r);
-    for (const CallSite *site = sites.at; site < sites.at + sites.count; site++) {
-        const char *name = site->callee < 0 && site->name
-                               ? printable(arena, short_name(arena, site->name, NAME_WIDTH))
-                               : NULL;
-        json_array_append_new(call_rows,
-                              json_pack("[iiiiioo]", site->block,
-                                        file_number(data, routine, site->place.file),
-                                        site->place.line, site->callee, text_number(data, name),
-                                        figure(site->count), figure(site->work)));
-    }
-    return json_pack("{so so so so}", "blocks", figures(routine->profile.block, fn->cfg.node_count),
-                     "edges", figures(routine->profile.probability, fn->cfg.edge_count), "lines",
-                     line_rows, "calls", call_rows);
+    for (const CallSite *site = sites.at; site < sites.at + sites.count; site++)
+        if (site->callee >= 0)
+            json_array_append_new(
+                call_rows, json_pack("[iiio]", file_number(data, routine, site->place.file),
+                                     site->place.line, site->callee, page_figure(site->work)));
+    return json_pack("{so so so so so?}", "blocks",
+                     figures(routine->profile.block, fn->cfg.node_count), "edges",
+                     figures(routine->profile.probability, fn->cfg.edge_count), "lines", line_rows,
+                     "calls", call_rows, "why", data->chains[p][r]);
 }
 
 json_t *page_detail(PageData *data, int r)
@@ -239,6 +255,10 @@ json_t *page_detail(PageData *data, int r)
     const RoutineProfile *routine = &data->page->profiles[0]->routines.at[r];
     Arena arena = {0};
     json_t *detail = json_object(), *profiles = json_array();
+    const char *signature =
+        short_name(&arena, printable(&arena, routine->fn->name), SIGNATURE_WIDTH);
+    if (!text_equal(signature, routine->fn->name))
+        json_object_set_new(detail, "signature", json_string(signature));
     json_object_set_new(detail, "blocks", blocks_of(data, routine));
     json_object_set_new(detail, "edges", edges_of(&arena, data, routine->fn));
     json_object_set_new(detail, "branches", branches_of(data, routine));

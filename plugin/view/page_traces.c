@@ -8,21 +8,24 @@
 
 #include <math.h>
 
-#define FLAME_CONTEXTS 2000
+#define FLAME_CONTEXTS 5000
 #define FUNCTION_PATHS ((PathBudget){.paths = 8, .blocks = 2000})
 
-json_t *page_contexts(const ProgramProfile *program)
+/* The page unfolds contexts that were not counted from the costs of calls. */
+json_t *page_contexts(const ProgramProfile *program, bool own)
 {
+    if (!program_has_contexts(program))
+        return json_null();
     Arena arena = {0};
-    Contexts contexts =
-        contexts_chosen(&arena, program, &(ContextOptions){{0}, FLAME_CONTEXTS, -1});
+    Contexts contexts = contexts_chosen(
+        &arena, program, &(ContextOptions){.top = FLAME_CONTEXTS, .event = -1, .own = own});
     json_t *rows = json_array();
     for (const Context *context = contexts.at; context < contexts.at + contexts.count; context++)
         json_array_append_new(rows, json_pack("[iiffbf]", context->routine, context->parent,
                                               context->count, context->inclusive,
                                               context->recursive, context->deepest));
     arena_free(&arena);
-    return json_pack("{sb so}", "counted", program_has_contexts(program), "rows", rows);
+    return rows;
 }
 
 /* The index of the first path of this routine or a later one. */

@@ -143,12 +143,19 @@ static json_t *function_value(Teller *in, int r)
     return value;
 }
 
+static void start_teller(Teller *in, Arena *arena, const ProgramProfile *program,
+                         const Evidence *roots)
+{
+    *in = (Teller){arena, program, chains_find(arena, program, roots),
+                   .possible = possible_calls(arena, program)};
+    in->suggester = suggester_make(arena, &in->chains.outlines);
+}
+
 json_t *why_make(const ProgramProfile *program, const WhyOptions *options)
 {
     Arena arena = {0};
-    Teller in = {&arena, program, chains_find(&arena, program, options->roots),
-                 .possible = possible_calls(&arena, program)};
-    in.suggester = suggester_make(&arena, &in.chains.outlines);
+    Teller in;
+    start_teller(&in, &arena, program, options->roots);
     Ints matching = {0};
     VECTOR(double) works = {0};
     for (int r = 0; r < program->routines.count; r++) {
@@ -248,19 +255,13 @@ static void add_factors(Arena *arena, json_t *lines, const json_t *rows)
             text = arena_printf(arena, "%s, after %d more in system headers", text, passed - 1);
         }
         add_line(arena, lines, figures, short_place(arena, row), text);
+        json_object_set(json_array_get(lines, json_array_size(lines) - 1), "row", (json_t *)row);
     }
 }
 
-static void write_chain(Arena *arena, FILE *out, const ProgramProfile *program,
-                        const json_t *function, double total)
+static json_t *chain_lines(Arena *arena, const ProgramProfile *program, const json_t *function,
+                           double total)
 {
-    static const Column columns[] = {{"sign", "", CELL_TEXT},
-                                     {"factor", "factor", CELL_FIGURE},
-                                     {"product", "so far", CELL_FIGURE},
-                                     {"evidence", "evidence", CELL_TEXT},
-                                     {"place", "source", CELL_TEXT},
-                                     {"text", "step", CELL_TEXT},
-                                     {0}};
     const json_t *work = json_object_get(function, "work");
     const char *name = brief_name(arena, json_string_value(json_object_get(function, "name")));
     double calls = row_number(function, "invocations"),
@@ -276,11 +277,25 @@ static void write_chain(Arena *arena, FILE *out, const ProgramProfile *program,
                    arena_printf(arena, "%s, %s of all %s%s", cost_unit(program),
                                 format_share(arena, own / total), format_count(arena, total),
                                 self > 0 ? "" : ", held by its callers"));
+    return lines;
+}
+
+static void write_chain(Arena *arena, FILE *out, const ProgramProfile *program,
+                        const json_t *function, double total)
+{
+    static const Column columns[] = {{"sign", "", CELL_TEXT},
+                                     {"factor", "factor", CELL_FIGURE},
+                                     {"product", "so far", CELL_FIGURE},
+                                     {"evidence", "evidence", CELL_TEXT},
+                                     {"place", "source", CELL_TEXT},
+                                     {"text", "step", CELL_TEXT},
+                                     {0}};
+    json_t *lines = chain_lines(arena, program, function, total);
     table_write(out, columns, lines);
     json_decref(lines);
 }
 
-static void write_greatest_guess(Arena *arena, FILE *out, const json_t *function)
+static const json_t *greatest_guess(const json_t *function)
 {
     const json_t *greatest = NULL, *row;
     double most = 0;
@@ -295,6 +310,12 @@ static void write_greatest_guess(Arena *arena, FILE *out, const json_t *function
             }
         }
     }
+    return greatest;
+}
+
+static void write_greatest_guess(Arena *arena, FILE *out, const json_t *function)
+{
+    const json_t *greatest = greatest_guess(function);
     if (greatest)
         fprintf(out,
                 "\nTo correct the greatest guess in your code, edit this line in a file for "
@@ -346,4 +367,25 @@ void why_write(FILE *out, const ProgramProfile *program, const WhyOptions *optio
                 format_count(&arena, row_number(result, "omitted")));
     json_decref(result);
     arena_free(&arena);
+}
+
+json_t *why_chains(const ProgramProfile *program, const Evidence *roots, Ints routines)
+{
+    Arena arena = {0};
+    Teller in;
+    start_teller(&in, &arena, program, roots);
+    json_t *chains = json_array();
+    for (int i = 0; i < routines.count; i++) {
+        json_t *function = function_value(&in, routines.at[i]);
+        json_t *uncalled = json_object_get(function, "uncalled");
+        json_array_append_new(
+            chains, json_is_null(uncalled)
+                        ? json_pack("{so sO*}", "lines",
+                                    chain_lines(&arena, program, function, in.chains.costs.total),
+                                    "guess", greatest_guess(function))
+                        : json_pack("{sO}", "uncalled", uncalled));
+        json_decref(function);
+    }
+    arena_free(&arena);
+    return chains;
 }

@@ -13,3 +13,7 @@ typedef struct {
 /* `program` has its costs. */
 json_t *why_make(const ProgramProfile *program, const WhyOptions *options);
 void why_write(FILE *out, const ProgramProfile *program, const WhyOptions *options);
+
+/* For each routine, the "lines" of its table, each with the "row" that it came from, and its
+ * greatest "guess"; or else why it is "uncalled". */
+json_t *why_chains(const ProgramProfile *program, const Evidence *roots, Ints routines);

@@ -17,3 +17,8 @@ $(BUILD)/objects/view/page.c.o lint-options: $(BUILD)/generated/page.inc
 .PHONY: bench-page
 bench-page: all ## time the HTML page of 10,000 functions, or of INPUTS, and Graphviz on its CFGs
 	@$(CORPUS_PYTHON) -m bench.page $(INPUTS)
+
+# check-firefox needs: dejagnu tcllib firefox-esr
+.PHONY: check-firefox
+check-firefox: all ## run the page's tests in Firefox
+	@TEST_BROWSER=firefox testsuite/run-tests $(GCC) $(BUILD) page.exp flame.exp

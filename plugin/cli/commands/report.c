@@ -1,4 +1,5 @@
 #include "view/report.h"
+#include "analysis/roots.h"
 #include "base/text.h"
 #include "cli/load.h"
 #include "view/page.h"
@@ -41,7 +42,7 @@ static bool holds_other_data(const char *path)
 
 static Status run_html(Arena *arena, const Arguments *arguments, const char *path, Error *error)
 {
-    static const char *const for_text[] = {"by", "own", "json", "output"};
+    static const char *const for_text[] = {"by", "json", "output"};
     for (int i = 0; i < LENGTH(for_text); i++)
         if (argument_text(arguments, for_text[i]))
             return USAGE(error, "--html FILE takes no --%s", for_text[i]);
@@ -51,6 +52,7 @@ static Status run_html(Arena *arena, const Arguments *arguments, const char *pat
     Page page = {
         .functions = argument_list(arena, arguments, "function"),
         .sources = argument_text(arguments, "sources"),
+        .own = argument_text(arguments, "own"),
         .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };
     if (!argument_count(arguments, "top", &page.top, error))
@@ -71,6 +73,9 @@ static Status run_html(Arena *arena, const Arguments *arguments, const char *pat
         status = load_costs(arena, &cost, measured, error);
     if (status != STATUS_OK)
         return status;
+    Strings roots = argument_list(arena, arguments, "root");
+    if (roots.count && !(page.named_roots = roots_choose(arena, program.analysis, roots, error)))
+        return STATUS_BAD_INPUT;
     page.title = page_title(arena, arguments->operands);
     page.profiles[0] = &program;
     page.profiles[1] = measured;

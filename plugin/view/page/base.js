@@ -27,10 +27,23 @@ function replaceChildren(element, ...children) {
 }
 
 function button(label, onclick, pressed) {
-  return html("button", { onclick, "aria-pressed": pressed }, label);
+  return html("button", { id: `button-${label}`, onclick, "aria-pressed": pressed }, label);
 }
 
-// A column is {title, class, cell(row)}.
+// Plain text if there is nowhere to go.
+function link(href, attributes, ...children) {
+  return html(href ? "a" : "span", { href, ...attributes }, children);
+}
+
+const note = (...children) => html("p", { class: "note" }, children);
+
+// The command's sentences quote code in backticks.
+const sentence = (text) =>
+  (text ?? "").split(/`([^`]+)`/).map((piece, i) => (i % 2 ? html("code", {}, piece) : piece));
+
+const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
+
+// A column is {title, class, cell(row)}, and may have a `hint`.
 function table(columns, rows) {
   return html(
     "table",
@@ -38,7 +51,9 @@ function table(columns, rows) {
     html(
       "tr",
       {},
-      columns.map((column) => html("th", { class: column.class }, column.title)),
+      columns.map((column) =>
+        html("th", { class: column.class, title: column.hint }, column.title),
+      ),
     ),
     rows.map((row) =>
       html(
@@ -72,6 +87,12 @@ function formatShare(share) {
   return `${(100 * share).toFixed(1)}%`;
 }
 
+// A range is rough, so it is rounded outwards to few digits.
+function formatRange([low, high]) {
+  const percent = (share, round) => (share < 0.01 ? round(1000 * share) / 10 : round(100 * share));
+  return `${percent(low, Math.floor)}–${percent(high, Math.ceil)}%`;
+}
+
 function plural(count, noun) {
   return `${formatCount(count)} ${noun}${formatCount(count) === "1" ? "" : "s"}`;
 }
@@ -88,15 +109,15 @@ function clip(text, length) {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-// "ns::f<int>(char) const" becomes "ns::f<int>".
-function withoutParameters(name) {
-  return name.replace(/(?<!^|operator|::|[ <])\(.*/, "");
-}
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
-const ratio = (part, whole) => (whole > 0 ? Math.min(part / whole, 1) : 0);
+const ratio = (part, whole) => (whole > 0 && part > 0 ? Math.min(part / whole, 1) : 0);
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const greatest = (items, value) => items.reduce((most, item) => Math.max(most, value(item)), 0);
-const descending = (items, value) => [...items].sort((a, b) => value(b) - value(a));
+const descending = (items, value) =>
+  Array.from(items, (item) => [value(item), item])
+    .sort(([a], [b]) => b - a)
+    .map(([, item]) => item);
 
 // From 0 to 1. The root keeps what is merely warm apart from what is cold.
 const heat = (value, most) => Math.sqrt(ratio(value, most));

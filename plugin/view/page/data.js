@@ -1,7 +1,8 @@
 // Reads what view/page_data.c wrote, and gives names to the fields of its rows.
 
-// {title, creator, cost, unit, files, functions, profiles}. A profile holds arrays indexed by a function's id:
-// `calls`, `self`, `inclusive`, `marks`, and the pairs that lead to its `callers` and `callees`.
+// {title, creator, cost, unit, own, files, functions, profiles}. A profile holds arrays indexed by a
+// function's id: `calls`, `self`, `inclusive`, `marks`, and the pairs that lead to its `callers`
+// and `callees`.
 const program = {};
 
 // "instruction" or "cycle".
@@ -17,48 +18,125 @@ const detailLine = lazyLines("details");
 const textLine = lazyLines("texts");
 const textAt = (number) => (number < 0 ? null : textLine(number));
 
+// The marks of a function whose figures were not wholly counted.
+const BASES = ["partial", "carried", "sampled", "estimated"];
+
+function groupPairs(pairs, end) {
+  const groups = program.functions.map(() => []);
+  for (const pair of pairs) groups[pair[end]].push(pair);
+  return groups;
+}
+
+// For --own: a call that system headers make is shared among the user's functions that led to it.
+function ownPairs(pairs) {
+  const callers = groupPairs(pairs, "callee");
+  const known = new Map();
+  const ownersOf = (id) => {
+    if (!program.functions[id].system) return new Map([[id, 1]]);
+    if (known.has(id)) return known.get(id);
+    known.set(id, new Map()); // a recursion finds no more
+    const weight = callers[id].some((pair) => pair.work) ? "work" : "count";
+    const all = sum(callers[id], (pair) => pair[weight]);
+    const owners = new Map(all ? [] : [[id, 1]]);
+    for (const pair of callers[id].filter((each) => each[weight]))
+      for (const [owner, part] of ownersOf(pair.caller))
+        owners.set(owner, (owners.get(owner) ?? 0) + (part * pair[weight]) / all);
+    return known.set(id, owners).get(id);
+  };
+  const own = new Map();
+  for (const { caller, callee, count, work } of pairs) {
+    if (program.functions[callee].system) continue;
+    for (const [owner, part] of ownersOf(caller)) {
+      const pair = slot(own, `${owner} ${callee}`, () => ({
+        caller: owner,
+        callee,
+        count: 0,
+        work: 0,
+      }));
+      pair.count += part * count;
+      pair.work += part * work;
+    }
+  }
+  return [...own.values()];
+}
+
 function readProfile(profile, index) {
-  const pairs = profile.pairs.map(([caller, callee, count, work]) => ({
+  const all = profile.pairs.map(([caller, callee, count, work]) => ({
     caller,
     callee,
     count,
     work,
   }));
-  const callers = profile.calls.map(() => []);
-  const callees = profile.calls.map(() => []);
-  for (const pair of pairs) {
-    callers[pair.callee].push(pair);
-    callees[pair.caller].push(pair);
-  }
-  const label = profile.estimator === "measured" ? "measured" : "estimated";
-  const share = (work) => ratio(work, profile.total);
-  return { ...profile, index, label, share, pairs, callers, callees };
+  const pairs = program.own ? ownPairs(all) : all;
+  const callees = groupPairs(pairs, "caller");
+  const isStale = (fn) => profile.marks[fn.id].includes("stale");
+  const reached = new Map();
+  const reachedFrom = (id) => {
+    const ids = new Set([id]);
+    for (const each of ids) for (const pair of callees[each]) if (pair.count) ids.add(pair.callee);
+    return ids;
+  };
+  return {
+    ...profile,
+    index,
+    label: profile.estimator === "measured" ? "measured" : "estimated",
+    callers: groupPairs(pairs, "callee"),
+    callees,
+    share: (work) => ratio(work, profile.total),
+    isStale,
+    // Its counts are stale and none was carried over. That says nothing, not that nothing ran.
+    lacks: (fn) => isStale(fn) && !profile.calls[fn.id],
+    basisOf: (fn) => profile.marks[fn.id].find((mark) => BASES.includes(mark)),
+    rangeOf: (fn) => profile.ranges?.[fn.id] || null,
+    // Such a call has no work: that lies in the call that began the recursion.
+    closesCycle: ({ caller, callee, count, work }) =>
+      !work && count > 0 && slot(reached, callee, () => reachedFrom(callee)).has(caller),
+  };
+}
+
+// `copy` tells apart those that have one symbol and one unit, as when a file is compiled twice.
+function readFunctions(rows) {
+  const copies = new Map();
+  return rows.map(([name, scopes, rest, symbol, unit, file, line, listed, system], id) => {
+    const words = scopes.length ? scopes : [name];
+    const label = words.join("::");
+    const key = `${symbol || name}\n${unit}`;
+    const copy = copies.get(key) ?? 0;
+    copies.set(key, copy + 1);
+    const names = { name, words, label, rest, brief: label + rest, symbol: symbol || name };
+    return { id, ...names, unit, copy, file, line, listed: listed > 0, system: system > 0 };
+  });
 }
 
 function readProgram() {
   Object.assign(program, JSON.parse(byId("summary").textContent));
+  program.functions = readFunctions(program.functions);
   program.profiles = program.profiles.map(readProfile);
-  program.functions = program.functions.map(([name, brief, symbol, file, line, listed], id) => ({
-    id,
-    name,
-    brief: brief || name,
-    symbol,
-    file,
-    line,
-    listed,
-  }));
 }
+
+// Whether the text is the function's symbol or its name, with any of its scopes. `spell` is applied
+// to both.
+function hasName(fn, text, spell = String) {
+  return (
+    [fn.symbol, fn.name].some((name) => spell(name) === spell(text)) ||
+    [fn.label, fn.brief].some((name) => spell(`::${name}`).endsWith(spell(`::${text}`)))
+  );
+}
+
+// The whole name, as its users would spell it.
+const signatureOf = (fn) => (fn.label !== fn.name && detailLine(fn.id)?.signature) || fn.name;
 
 function placeText(file, line) {
   return file < 0 ? "" : `${program.files[file].path}:${line}`;
 }
 
-function readBranch([block, file, line, text, ways, reasons], edgeBetween) {
+function readBranch([block, file, line, text, evidence, ways, reasons], edgeBetween) {
   return {
     block,
     file,
     line,
     text: textAt(text),
+    evidence: textAt(evidence),
     ways: ways.map(([to, line, fact]) => ({
       edge: edgeBetween(block, to),
       line,
@@ -73,21 +151,24 @@ function readBranch([block, file, line, text, ways, reasons], edgeBetween) {
   };
 }
 
-function readCall([block, file, line, id, name, count, work]) {
-  const callee = program.functions[id];
-  return {
-    block,
-    file,
-    line,
-    callee,
-    name: callee?.brief ?? textAt(name) ?? "(indirect)",
-    count,
-    work,
-  };
+function readCall([file, line, id, work]) {
+  return { file, line, callee: program.functions[id], work };
+}
+
+// An excerpt's lines hold the marks of view/syntax.h.
+const withoutMarks = (line) => line.replace(/[\t\f]/g, "");
+
+// A line's text, or undefined if the page lacks it.
+function sourceLine(detail, { file, line }) {
+  const excerpt = detail.excerpts.find(
+    (e) => e.file === file && line >= e.first && line < e.first + e.lines.length,
+  );
+  return excerpt?.lines[line - excerpt.first].replace(/^([\t\f]?) +/, "$1");
 }
 
 // A listed function's blocks, edges, branches and excerpts of source. `frequency`, `probability`,
-// `lines`, `calls` and `paths` are indexed by profile. Blocks are numbered from 0, and shown from 1.
+// `lines`, `calls`, `paths` and `why` are indexed by profile. Blocks are numbered from 0, and shown
+// from 1.
 function readDetail(fn) {
   const detail = detailLine(fn.id);
   const blocks = detail.blocks.map(([file, line, instructions], id) => ({
@@ -123,6 +204,7 @@ function readDetail(fn) {
     ),
     calls: detail.profiles.map((p) => p.calls.map(readCall)),
     paths: detail.paths,
+    why: detail.profiles.map((p) => p.why),
   };
 }
 

@@ -10,7 +10,8 @@ const GRAPH = {
   arrow: 7,
   loop: 22,
 };
-const SMALLEST_FIT = 0.9; // text is hard to read below this zoom
+const SMALLEST_FIT = 0.8; // text is hard to read below this zoom
+const SMALLEST_FOCUS = 0.6; // but this is better than to hide what matters
 const MORE = 4; // how many times as many nodes each "more" shows
 
 const longest = (lines) => greatest(lines, (line) => line.length);
@@ -115,58 +116,74 @@ function drawEdge(edge, nodes) {
   );
 }
 
-// Returns {zoom, zoomTo(zoom, centre)}. The centre is in the picture's units, and by default stays.
-function makeMovable(canvas, picture, width, height) {
-  const camera = {
-    zoom: 1,
-    zoomTo(
-      zoom,
-      centre = {
-        x: (canvas.scrollLeft + canvas.clientWidth / 2) / camera.zoom,
-        y: (canvas.scrollTop + canvas.clientHeight / 2) / camera.zoom,
-      },
-    ) {
-      camera.zoom = Math.min(zoom, 3);
-      fill(picture, { width: width * camera.zoom, height: height * camera.zoom }, []);
-      canvas.scrollTo(
-        centre.x * camera.zoom - canvas.clientWidth / 2,
-        centre.y * camera.zoom - canvas.clientHeight / 2,
-      );
-    },
+// The rectangle around some nodes.
+function boundsOf(nodes) {
+  const reach = (side) => nodes.map(side).reduce((a, b) => Math.max(a, b));
+  const x = -reach((node) => node.boxWidth / 2 - node.cell.x) - GRAPH.margin;
+  const y = -reach((node) => node.height / 2 - node.cell.y) - GRAPH.margin;
+  return {
+    x,
+    y,
+    width: reach((node) => node.cell.x + node.boxWidth / 2) + GRAPH.margin - x,
+    height: reach((node) => node.cell.y + node.height / 2) + GRAPH.margin - y,
   };
-  canvas.addEventListener("mousemove", (event) => {
-    if (event.buttons === 1) canvas.scrollBy(-event.movementX, -event.movementY);
+}
+
+// Shows all of `focus` if it can be read so, or else as many as can be, from the first.
+function frameNodes(camera, frame, focus) {
+  let shown = focus.length;
+  while (shown > 1 && camera.fitting(boundsOf(focus.slice(0, shown))) < SMALLEST_FOCUS) shown--;
+  const bounds = boundsOf(focus.slice(0, shown));
+  camera.look(Math.min(Math.max(camera.fitting(frame), SMALLEST_FIT), camera.fitting(bounds)), {
+    x: bounds.x + bounds.width / 2,
+    y: bounds.y + bounds.height / 2,
   });
-  canvas.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey) return;
-    event.preventDefault();
-    camera.zoomTo(camera.zoom * (event.deltaY < 0 ? 1.1 : 1 / 1.1));
-  });
-  return camera;
+}
+
+// The place is kept by the node nearest to the middle, so it survives another layout.
+function keepCamera(camera, nodes) {
+  const { key, zoom, x, y } = view.kept.camera ?? {};
+  const anchor = nodes.find((node) => node.key === key);
+  if (anchor) camera.look(zoom, { x: anchor.cell.x + x, y: anchor.cell.y + y });
+  view.note = () => {
+    const { x, y } = camera.pointAt();
+    const [{ key, cell }] = descending(nodes, (n) => -Math.hypot(n.cell.x - x, n.cell.y - y));
+    view.kept.camera = { key, zoom: camera.zoom, x: x - cell.x, y: y - cell.y };
+  };
 }
 
 // Fills the panel with `build(limit)`, a graph of at most that many nodes:
 //
-//   {nodes: [{lines, title, heat, href, current}], edges: [{from, to, lines, title, heat, dashed}],
-//    focus: the node to bring into sight, caption, hasMore, controls}
+//   {nodes: [{key, lines, title, heat, href, current}],
+//    edges: [{from, to, lines, title, heat, dashed}],
+//    focus: the nodes to bring into sight, caption, hasMore, controls}
 //
-// A node or an edge that is `aside` is dimmed. Each gets the `element` that shows it.
-function showGraph(panel, limit, build) {
+// A node or an edge that is `aside` is dimmed.
+function showGraph(panel, firstLimit, build) {
+  const limit = view.kept.limit ?? firstLimit;
   const { nodes, edges, focus, caption, hasMore, controls } = build(limit);
   measure(nodes, edges);
   const size = layOut(nodes, edges);
-  const [width, height] = [size.width + 2 * GRAPH.margin, size.height + 2 * GRAPH.margin];
+  const frame = {
+    x: -GRAPH.margin,
+    y: -GRAPH.margin,
+    width: size.width + 2 * GRAPH.margin,
+    height: size.height + 2 * GRAPH.margin,
+  };
   const picture = svg(
     "svg",
-    { class: "graph", viewBox: `${-GRAPH.margin} ${-GRAPH.margin} ${width} ${height}` },
-    descending(edges, (edge) => -edge.heat).map((edge) => (edge.element = drawEdge(edge, nodes))),
-    nodes.map((node) => (node.element = drawNode(node))),
+    { class: "graph", viewBox: Object.values(frame).join(" ") },
+    descending(edges, (edge) => -edge.heat).map((edge) => drawEdge(edge, nodes)),
+    nodes.map(drawNode),
   );
 
-  const canvas = html("div", { class: "canvas" }, picture);
-  const camera = makeMovable(canvas, picture, width, height);
-  const fitting = () =>
-    Math.min(1, (canvas.offsetWidth - GRAPH.margin) / width, canvas.offsetHeight / height);
+  const canvas = html("div", { class: "canvas", tabindex: 0, "aria-label": caption }, picture);
+  const camera = makeCamera(canvas, picture, frame);
+  const showMore = () => {
+    view.note();
+    view.kept.limit = limit * MORE;
+    keepingFocus(() => showGraph(panel, firstLimit, build));
+  };
   replaceChildren(
     panel,
     html(
@@ -177,13 +194,14 @@ function showGraph(panel, limit, build) {
       html(
         "div",
         { class: "choice" },
-        hasMore && button("more", () => showGraph(panel, limit * MORE, build)),
-        button("−", () => camera.zoomTo(camera.zoom / 1.3)),
-        button("+", () => camera.zoomTo(camera.zoom * 1.3)),
-        button("fit", () => camera.zoomTo(fitting())),
+        hasMore && button("more", showMore),
+        button("−", () => camera.zoomBy(1 / ZOOM.step)),
+        button("+", () => camera.zoomBy(ZOOM.step)),
+        button("fit", () => camera.look(camera.fitting(frame), frame)),
       ),
     ),
     canvas,
   );
-  camera.zoomTo(Math.max(fitting(), SMALLEST_FIT), focus.cell);
+  frameNodes(camera, frame, focus);
+  keepCamera(camera, nodes);
 }

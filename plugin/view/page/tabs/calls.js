@@ -4,20 +4,42 @@ const FIRST_FUNCTIONS = 16;
 const REACH = { callees: 0.4, callers: 0.2 }; // what each step away leaves of a call's importance
 const SLIGHT = 0.02; // calls with less of the picture's greatest work are drawn only to connect it
 
-// Grows outwards from the function, always by the call that carries most of its work: down through
-// callees of callees, and up through callers of callers. Returns the ids and those calls.
+// A call's work, or for one that closes a cycle its part of the callee's, by number of calls.
+function importance({ caller, callee, count, work }) {
+  const { calls, inclusive } = view.profile;
+  return work || (caller === callee ? 0 : ratio(count, calls[callee]) * inclusive[callee]);
+}
+
+// The calls from other functions that matter most: the most frequent, and the costliest.
+function mainCalls(id) {
+  const pairs = view.profile.callers[id].filter((pair) => pair.caller !== id);
+  return pairs.length
+    ? [
+        ...new Set(
+          ["count", "work"].map(
+            (key) => descending(descending(pairs, importance), (pair) => pair[key])[0],
+          ),
+        ),
+      ]
+    : [];
+}
+
+// Grows outwards from the function and its main callers, always by the call that carries most of
+// its work: down through callees of callees, and up through callers of callers. Returns the ids and
+// those calls.
 function neighbourhood(limit) {
   const { profile, fn } = view;
-  const ids = new Set([fn.id]);
-  const links = new Set();
+  const links = new Set(mainCalls(fn.id));
+  const ids = new Set([fn.id, ...[...links].map((pair) => pair.caller)]);
+  const focus = [...ids];
   let frontier = [];
   const extend = (id, part, direction) => {
     const pairs = profile[direction][id];
     const calls = sum(pairs, (pair) => pair.count);
     for (const pair of pairs) {
-      // Calls that close a cycle carry no work, and idle ones no count; they still come in time.
+      // Idle calls have neither work nor count; they still come in time.
       const weight =
-        ratio(pair.work, profile.inclusive[id]) + 0.1 * ratio(pair.count, calls) + 1e-3;
+        ratio(importance(pair), profile.inclusive[id]) + 0.1 * ratio(pair.count, calls) + 1e-3;
       frontier.push({
         pair,
         direction,
@@ -27,33 +49,35 @@ function neighbourhood(limit) {
     }
   };
   extend(fn.id, 1, "callees");
-  extend(fn.id, 1, "callers");
+  for (const id of focus) extend(id, id === fn.id ? 1 : REACH.callers, "callers");
   while ((frontier = frontier.filter(({ id }) => !ids.has(id))).length && ids.size < limit) {
     const best = frontier.reduce((a, b) => (b.part > a.part ? b : a));
     ids.add(best.id);
     links.add(best.pair);
     extend(best.id, best.part, best.direction);
   }
-  return { ids: [...ids], links, hasMore: frontier.length > 0 };
+  return { ids: [...ids], links, focus, hasMore: frontier.length > 0 };
 }
 
 function costliest(limit) {
   const { profile } = view;
-  const ids = descending(profile.inclusive.keys(), (id) => profile.inclusive[id]).slice(0, limit);
+  const all = program.functions.filter((fn) => !(program.own && fn.system)).map((fn) => fn.id);
+  const ids = descending(all, (id) => profile.inclusive[id]).slice(0, limit);
   const chosen = new Set(ids);
   const mainCaller = (id) =>
     descending(
       profile.callers[id].filter((pair) => chosen.has(pair.caller)),
-      (pair) => pair.work,
+      importance,
     )[0];
-  return { ids, links: new Set(ids.map(mainCaller)), hasMore: limit < program.functions.length };
+  const links = new Set(ids.map(mainCaller));
+  return { ids, links, focus: ids.slice(0, 1), hasMore: limit < all.length };
 }
 
 // A C++ scope takes a line of its own, which keeps the boxes narrow.
 function nameLines(fn) {
-  return withoutParameters(fn.brief)
-    .split(/(?<=::)(?!.*::)/)
-    .map((line) => clip(line, 28));
+  return fn.words
+    .slice(-2)
+    .map((word, i, all) => clip(word, 28) + (i < all.length - 1 ? "::" : ""));
 }
 
 function functionNode(fn, hottest) {
@@ -61,9 +85,12 @@ function functionNode(fn, hottest) {
   const [self, inclusive] = [profile.self, profile.inclusive].map((work) =>
     formatShare(profile.share(work[fn.id])),
   );
+  const figures = `${self} self, ${inclusive} inclusive, ${plural(profile.calls[fn.id], "call")}`;
+  const isStale = profile.lacks(fn);
   return {
-    lines: [...nameLines(fn), `${self} / ${inclusive}`],
-    title: `${fn.name}\n${self} self, ${inclusive} inclusive, ${plural(profile.calls[fn.id], "call")}`,
+    key: fn.id,
+    lines: [...nameLines(fn), isStale ? "stale" : `${self} / ${inclusive}`],
+    title: `${fn.name}\n${isStale ? MARKS.stale : figures}`,
     heat: heat(profile.self[fn.id], hottest),
     href: functionAddress(fn),
     current: fn === view.fn,
@@ -73,26 +100,22 @@ function functionNode(fn, hottest) {
 function callGraph(limit) {
   const { profile } = view;
   const whole = view.at === "program";
-  const { ids, links, hasMore } = whole ? costliest(limit) : neighbourhood(limit);
-  const focus = ids[0];
+  const { ids, links, focus, hasMore } = whole ? costliest(limit) : neighbourhood(limit);
   ids.sort((a, b) => profile.inclusive[b] - profile.inclusive[a]);
   const nodeOf = new Map(ids.map((id, i) => [id, i]));
   const pairs = ids.flatMap((id) => profile.callees[id]).filter((pair) => nodeOf.has(pair.callee));
-  const heaviest = greatest(pairs, (pair) => pair.work);
+  const heaviest = greatest(pairs, importance);
   const hottest = greatest(ids, (id) => profile.self[id]);
   const matters = (pair) =>
     links.has(pair) ||
-    pair.work > SLIGHT * heaviest ||
+    importance(pair) > SLIGHT * heaviest ||
     (pair.count > 0 && [pair.caller, pair.callee].includes(view.fn.id));
   const nodes = ids.map((id) => functionNode(program.functions[id], hottest));
-  const scope = (label, at) =>
-    button(
-      label,
-      () => {
-        location.hash = address({ at });
-      },
-      whole === Boolean(at),
-    );
+  const scope = (label, at) => button(label, () => go(address({ at })), whole === Boolean(at));
+  const workText = (pair) =>
+    profile.closesCycle(pair)
+      ? "whose work is within the call that began the recursion"
+      : `${formatShare(profile.share(pair.work))} of all ${program.unit}`;
   return {
     nodes,
     hasMore,
@@ -100,11 +123,11 @@ function callGraph(limit) {
       from: nodeOf.get(pair.caller),
       to: nodeOf.get(pair.callee),
       lines: [`×${formatBrief(pair.count)}`],
-      title: `${plural(pair.count, "call")}, ${formatShare(profile.share(pair.work))} of all ${program.unit}`,
-      heat: heat(pair.work, heaviest),
+      title: `${plural(pair.count, "call")}, ${workText(pair)}`,
+      heat: heat(importance(pair), heaviest),
       dashed: !pair.count,
     })),
-    focus: nodes[nodeOf.get(focus)],
+    focus: focus.map((id) => nodes[nodeOf.get(id)]),
     caption: "Boxes give self / inclusive; × gives calls",
     controls: html("div", { class: "choice" }, scope("this function"), scope("program", "program")),
   };
@@ -114,5 +137,9 @@ addTab({
   id: "calls",
   title: "Call graph",
   order: 30,
-  render: (panel) => showGraph(panel, FIRST_FUNCTIONS, callGraph),
+  hasPlaces: true,
+  render(panel) {
+    if (view.at && view.at !== "program") notifyOfLostPlace();
+    showGraph(panel, FIRST_FUNCTIONS, callGraph);
+  },
 });

@@ -3,38 +3,37 @@
 const FIRST_BLOCKS = 80;
 
 function blockNode(block, branch, code, hottest) {
-  const frequency = block.frequency[view.profile.index];
+  const frequency = block.frequency[detailProfile().index];
+  const runs = (profile, format) =>
+    profile.lacks(view.fn) ? "?" : format(block.frequency[profile.index]);
   const frequencies = program.profiles.map(
-    (profile) => `${formatCount(block.frequency[profile.index])} runs per call, ${profile.label}`,
+    (profile) => `${runs(profile, formatCount)} runs per call, ${profile.label}`,
   );
-  const text = branch?.text ?? code;
+  const text = branch?.text ?? withoutMarks(code ?? "");
   return {
-    block,
+    key: block.id,
     lines: [
       text && clip(text, 34),
-      `#${block.id + 1}${block.line ? ` line ${block.line}` : ""} ×${formatBrief(frequency)}`,
+      `#${block.id + 1}${block.line ? ` line ${block.line}` : ""} ×${runs(detailProfile(), formatBrief)}`,
     ].filter(Boolean),
     title: [
       `Block ${block.id + 1}: ${plural(block.instructions, workUnit())}`,
       ...frequencies,
     ].join("\n"),
     heat: heat(frequency, hottest),
-    href: block.line ? address({ tab: "source", at: `${block.file}:${block.line}` }) : null,
+    href:
+      block.line && block.file >= 0
+        ? address({ tab: "source", at: lineAddress(view.fn, block) })
+        : null,
   };
 }
 
-function sourceLine(detail, { file, line }) {
-  const excerpt = detail.excerpts.find(
-    (e) => e.file === file && line >= e.first && line < e.first + e.lines.length,
-  );
-  return excerpt?.lines[line - excerpt.first].trim();
-}
-
-// Nodes keep their `block`, and edges their `edge`. The blocks of `first` are never left out for others.
-function controlFlowGraph(detail, limit, first = new Set()) {
-  const { index } = view.profile;
+// A node's key is its block's id, and edges keep their `edge`. Blocks are left out by their
+// `precedence`, and then by their runs.
+function controlFlowGraph(detail, limit, precedence = () => 0) {
+  const { index } = detailProfile();
   const frequency = (block) => block.frequency[index];
-  const ranked = descending(descending(detail.blocks, frequency), (block) => first.has(block.id));
+  const ranked = descending(descending(detail.blocks, frequency), precedence);
   const hottest = greatest(ranked, frequency);
   const blocks = ranked.slice(0, limit).sort((a, b) => a.id - b.id);
   const nodeOf = new Map(blocks.map((block, i) => [block.id, i]));
@@ -50,7 +49,7 @@ function controlFlowGraph(detail, limit, first = new Set()) {
       to: nodeOf.get(edge.to),
       lines:
         branchOf.has(edge.from) && edge.ordinary
-          ? [clip(edge.label, 16), wayShare(detail, edge, view.profile)]
+          ? [clip(edge.label, 16), wayShare(detail, edge, detailProfile())]
           : [],
       title: [
         edge.label,
@@ -64,7 +63,7 @@ function controlFlowGraph(detail, limit, first = new Set()) {
     nodes,
     edges,
     hasMore,
-    focus: nodes[nodeOf.get(ranked[0].id)],
+    focus: [nodes[nodeOf.get(ranked[0].id)]],
     caption: `${hasMore ? `The hottest ${formatCount(limit)} of ` : ""}${plural(ranked.length, "block")}; × gives runs per call`,
   };
 }

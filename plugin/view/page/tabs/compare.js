@@ -31,7 +31,11 @@ function plotAxes() {
 function plotPoint({ fn, estimated, measured }) {
   return svg(
     "a",
-    { href: address({ fn, tab: "source" }), class: fn === view.fn ? "current" : null },
+    {
+      href: address({ fn, tab: "source" }),
+      class: fn === view.fn ? "current" : null,
+      tabindex: -1,
+    },
     svg(
       "title",
       {},
@@ -41,22 +45,51 @@ function plotPoint({ fn, estimated, measured }) {
   );
 }
 
+// A function that was not measured in this version would only show a false difference.
+function isMeasured(fn) {
+  const measured = program.profiles[1];
+  return !measured.isStale(fn) && !["carried", "estimated"].includes(measured.basisOf(fn));
+}
+
+function leftOutNote(functions) {
+  const marked = (fn) =>
+    html("li", {}, functionLink(fn), program.profiles[1].marks[fn.id].map(markBadge));
+  return [
+    html(
+      "h3",
+      {},
+      `Left out: ${plural(functions.length, "function")} that the counts do not cover`,
+    ),
+    html("ul", { class: "left-out" }, functions.slice(0, MOST_MISSES).map(marked)),
+  ];
+}
+
 function renderComparison(panel) {
-  const rows = program.functions
+  const compared = program.functions.filter(isMeasured);
+  const totals = program.profiles.map(({ self }) => sum(compared, (fn) => self[fn.id]));
+  const rows = compared
     .filter((fn) => fn.listed)
     .map((fn) => {
-      const [estimated, measured] = program.profiles.map((profile) =>
-        profile.share(profile.self[fn.id]),
+      const [estimated, measured] = program.profiles.map(({ self, index }) =>
+        ratio(self[fn.id], totals[index]),
       );
       return { fn, estimated, measured };
     });
+  const leftOut = descending(
+    program.functions.filter((fn) => fn.listed && !isMeasured(fn)),
+    (fn) => program.profiles[0].self[fn.id],
+  );
+  const whole =
+    compared.length < program.functions.length
+      ? "the work of those that were measured"
+      : `all ${program.unit}`;
   const points = descending(rows, (row) => Math.max(row.estimated, row.measured)).slice(
     0,
     MOST_POINTS,
   );
   const [width, height] = [PLOT.side + PLOT.margin + 40, PLOT.side + PLOT.margin];
   fill(panel, {}, [
-    html("h3", {}, `Each function's own share of all ${program.unit}`),
+    html("h3", {}, `Each function's own share of ${whole}`),
     svg(
       "svg",
       { class: "plot", width, height, viewBox: `${-PLOT.margin - 16} -10 ${width} ${height}` },
@@ -74,11 +107,15 @@ function renderComparison(panel) {
         {
           title: "function",
           class: "clipped",
-          cell: ({ fn }) => html("a", { href: address({ fn, tab: "source" }) }, fn.brief),
+          cell: ({ fn }) => functionLink(fn),
         },
       ],
-      descending(rows, (row) => Math.abs(row.estimated - row.measured)).slice(0, MOST_MISSES),
+      descending(
+        rows.filter((row) => row.estimated || row.measured),
+        (row) => Math.abs(row.estimated - row.measured),
+      ).slice(0, MOST_MISSES),
     ),
+    leftOut.length > 0 && leftOutNote(leftOut),
   ]);
 }
 
@@ -86,6 +123,7 @@ addTab({
   id: "compare",
   title: "Estimate and measurement",
   order: 90,
+  ofProgram: true,
   available: () => program.profiles.length > 1,
   render: renderComparison,
 });

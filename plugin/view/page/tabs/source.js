@@ -1,40 +1,27 @@
-// A function's source, shaded by heat, with its calls and its branches. `view.at` is FILE:LINE, or
-// several with commas.
+// A function's source, shaded by heat, with its calls and its branches. `view.at` is a lineAddress,
+// or several with commas.
 
 const MOST_WAYS = 4; // that a closed branch shows
 const MOST_CALLEES = 3; // that a line shows
+const HOTTEST_LINES = 3; // that the head of a long function links to
+const LONG_FUNCTION = 30; // lines
 
 const KEYWORDS =
   "break case catch class const constexpr continue default delete do else enum for goto if " +
   "inline namespace new operator return sizeof static struct switch template throw try typedef typename " +
   "union using virtual while";
 
-// The groups are a comment, a string and a keyword. An excerpt can begin within a comment.
+// The groups are a comment and a literal, which view/syntax.c has marked, and a keyword.
 const TOKENS = new RegExp(
-  [
-    String.raw`(\/\/.*|\/\*[^]*?(?:\*\/|$)|^(?:(?!\/\*)[^]){0,200}?\*\/)`,
-    String.raw`("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,4}')`,
-    String.raw`\b(${KEYWORDS.replaceAll(" ", "|")})\b`,
-  ].join("|"),
+  String.raw`\t(.*?)\t|\f(.*?)\f|\b(${KEYWORDS.replaceAll(" ", "|")})\b`,
+  "s",
 );
 
-let showsBranches = true;
-
-// Returns the children of each line.
-function colourLines(lines) {
-  const coloured = lines.map(() => []);
-  let line = 0;
-  lines
-    .join("\n")
-    .split(TOKENS)
-    .forEach((token, i) => {
-      const kind = [null, "faint", "string", "keyword"][i % 4];
-      token?.split("\n").forEach((piece, k) => {
-        line += k > 0;
-        coloured[line]?.push(kind ? html("span", { class: kind }, piece) : piece);
-      });
-    });
-  return coloured;
+function colourLine(text) {
+  return text.split(TOKENS).map((token, i) => {
+    const kind = [null, "comment", "string", "keyword"][i % 4];
+    return token && kind ? html("span", { class: kind }, token) : token;
+  });
 }
 
 // A measured branch that was never reached has no probabilities.
@@ -57,7 +44,7 @@ function branchTables(detail, { ways, reasons }) {
         {
           title: "",
           cell: (way) =>
-            [way.line > 0 && `to line ${way.line}`, way.fact].filter(Boolean).join(": "),
+            sentence([way.line > 0 && `to line ${way.line}`, way.fact].filter(Boolean).join(": ")),
         },
       ],
       ways,
@@ -72,7 +59,7 @@ function branchTables(detail, { ways, reasons }) {
             class: "number",
             cell: (reason) => formatShare(reason.probability),
           },
-          { title: "", cell: (reason) => reason.text },
+          { title: "", cell: (reason) => sentence(reason.text) },
         ],
         reasons,
       ),
@@ -92,13 +79,17 @@ function branchRow(detail, branch, indent) {
   const shown =
     ways.length === 2
       ? [ways[0]]
-      : descending(ways, (way) => way.edge.probability[view.profile.index]).slice(0, MOST_WAYS);
-  const open = (event) => {
-    if (event.target.children.length === 1) fill(event.target, {}, branchTables(detail, branch));
+      : descending(ways, (way) => way.edge.probability[detailProfile().index]).slice(0, MOST_WAYS);
+  const opened = (view.kept.opened ??= {});
+  const isOpen = opened[branch.block];
+  const toggle = ({ target }) => {
+    opened[branch.block] = target.open;
+    if (target.children.length === 1) fill(target, {}, branchTables(detail, branch));
   };
+  const isUsual = ["guessed", "counted"].includes(branch.evidence);
   return html(
     "details",
-    { class: "branch", style: `--indent: ${indent}ch`, ontoggle: open },
+    { class: "branch", style: `--indent: ${indent}ch`, open: isOpen ? "" : null, ontoggle: toggle },
     html(
       "summary",
       {},
@@ -111,15 +102,17 @@ function branchRow(detail, branch, indent) {
           program.profiles.map((profile) => [
             profile.index > 0 && " · ",
             html(
-              profile === view.profile ? "b" : "span",
+              profile === detailProfile() ? "b" : "span",
               { title: profile.label },
               wayShare(detail, edge, profile),
             ),
           ]),
         ),
       ),
-      html("span", {}, briefReasons(branch)),
+      !isUsual && evidenceBadge(branch.evidence),
+      html("span", {}, sentence(briefReasons(branch))),
     ),
+    isOpen && branchTables(detail, branch),
   );
 }
 
@@ -133,7 +126,7 @@ function calleeLinks(calls) {
       html(
         "a",
         { class: "callee", href: address({ fn }), title: fn.name },
-        `→ ${clip(withoutParameters(fn.brief).split("::").at(-1), 30)}`,
+        `→ ${clip(ownName(fn), 30)}`,
       ),
     );
 }
@@ -149,9 +142,10 @@ function workCell(line, profile, scales) {
   return html("span", { class: "work", style, title }, formatShare(ratio(work, all)));
 }
 
-function lineRow(number, code, line, scales) {
-  const { index } = view.profile;
-  const runs = line?.count[index];
+function lineRow(number, text, line, scales) {
+  const { index } = detailProfile();
+  const runs = detailProfile().lacks(view.fn) ? undefined : line?.count[index];
+  const isKnown = runs !== undefined;
   return html(
     "div",
     { class: "line", style: `--heat: ${heat(line?.inclusive[index] ?? 0, scales[index].hottest)}` },
@@ -159,30 +153,49 @@ function lineRow(number, code, line, scales) {
       "span",
       { class: "margin" },
       program.profiles.map((profile) => workCell(line, profile, scales)),
-      html("span", { class: "runs", title: line && formatCount(runs) }, line && formatBrief(runs)),
+      html(
+        "span",
+        { class: "runs", title: isKnown ? formatCount(runs) : null },
+        isKnown && formatBrief(runs),
+      ),
       html("span", { class: "numeral" }, String(number)),
     ),
-    html("code", {}, code),
+    html("code", {}, colourLine(text ?? "")),
     line && calleeLinks(line.calls[index]),
   );
 }
 
-// By file, a map from each line to show to its {text, code}. Those of a missing file have neither.
+// By file, a map from each line to show to its text. Those of a missing file have none.
 function shownLines(detail, lines) {
   const files = new Map();
   for (const { file, first, lines: texts } of detail.excerpts) {
     const shown = slot(files, file, () => new Map());
-    colourLines(texts).forEach((code, i) => shown.set(first + i, { text: texts[i], code }));
+    texts.forEach((text, i) => shown.set(first + i, text));
   }
   for (const { file, line } of lines.values())
-    if (line && files.has(file)) slot(files.get(file), line, () => ({}));
+    if (line && files.has(file)) slot(files.get(file), line, () => undefined);
   return files;
 }
 
-function sourceHead(file) {
+function hottestLinks(hottest) {
+  return html(
+    "span",
+    { class: "hottest" },
+    "hottest:",
+    hottest.map((line, i) =>
+      html(
+        "a",
+        { id: `hottest-${i}`, href: address({ at: lineAddress(view.fn, line) }) },
+        lineAddress(view.fn, line),
+      ),
+    ),
+  );
+}
+
+function sourceHead(file, hottest) {
   const toggle = (event) => {
-    showsBranches = event.target.checked;
-    event.target.closest(".source").classList.toggle("plain", !showsBranches);
+    settings.branches = event.target.checked;
+    event.target.closest(".source").classList.toggle("plain", !settings.branches);
   };
   return html(
     "div",
@@ -203,15 +216,37 @@ function sourceHead(file) {
       html("span", { class: "runs" }, "runs"),
       html("span", { class: "numeral" }),
     ),
-    html("span", {}, program.files[file].path),
+    html(
+      "span",
+      { class: "path", title: program.files[file].path },
+      baseName(program.files[file].path),
+    ),
+    file === view.fn.file && hottest.length > 0 && hottestLinks(hottest),
     file === view.fn.file &&
       html(
         "label",
         {},
-        html("input", { type: "checkbox", checked: showsBranches ? "" : null, onchange: toggle }),
+        html("input", {
+          id: "branches",
+          type: "checkbox",
+          checked: settings.branches ? "" : null,
+          onchange: toggle,
+        }),
         " branches",
       ),
   );
+}
+
+// Scrolls no further than it must to show the rows, or else the most of them that fit together.
+function revealRows(panel, rows) {
+  const origin = panel.getBoundingClientRect().top;
+  const tops = rows.map((row) => row.getBoundingClientRect().top - origin);
+  const room = 0.8 * panel.clientHeight;
+  const [shown] = descending(
+    tops.map((first) => tops.filter((top) => top >= first && top < first + room)),
+    ({ length }) => length,
+  );
+  if (shown?.at(-1) > room) panel.scrollTop = (shown[0] + shown.at(-1) - panel.clientHeight) / 2;
 }
 
 function renderSource(panel) {
@@ -221,24 +256,42 @@ function renderSource(panel) {
     const work = [[...lines.values()], (line) => line.inclusive[index]];
     return { hottest: greatest(...work), all: sum(...work) };
   });
-  const source = html("div", { class: showsBranches ? "source" : "source plain" });
+  const files = shownLines(detail, lines);
+  const work = (line) => line.inclusive[detailProfile().index];
+  const hottest = descending(lines.values(), work)
+    .filter((line) => work(line) && files.get(line.file)?.has(line.line))
+    .slice(0, HOTTEST_LINES);
+  const isLong = sum([...files.values()], ({ size }) => size) > LONG_FUNCTION;
+
+  const source = html("div", { class: settings.branches ? "source" : "source plain" });
   const wanted = new Set(view.at?.split(","));
-  for (const [file, shown] of shownLines(detail, lines)) {
+  for (const [file, shown] of files) {
     const { problem } = program.files[file];
-    fill(source, {}, [sourceHead(file), problem && html("p", { class: "problem" }, problem)]);
+    fill(source, {}, [
+      sourceHead(file, isLong ? hottest : []),
+      problem && html("p", { class: "problem" }, problem),
+    ]);
     let previous;
-    for (const [number, { text, code }] of descending(shown, ([n]) => -n)) {
+    for (const [number, text] of descending(shown, ([n]) => -n)) {
       const line = lines.get(`${file}:${number}`);
-      const row = lineRow(number, code, line, scales);
+      const row = lineRow(number, text, line, scales);
+      // Version 1 of the page gave a file by its number.
+      const names = [lineAddress(view.fn, { file, line: number }), `${file}:${number}`];
       row.classList.toggle("after-gap", text !== undefined && number > previous + 1);
-      row.classList.toggle("current", wanted.has(`${file}:${number}`));
-      const indent = Math.max(text?.search(/\S/) ?? 0, 0);
+      row.classList.toggle(
+        "current",
+        names.some((name) => wanted.has(name)),
+      );
+      row.classList.toggle("peak", Boolean(line) && line === hottest[0]);
+      const indent = Math.max(withoutMarks(text ?? "").search(/\S/), 0);
       fill(source, {}, [row, line?.branches.map((branch) => branchRow(detail, branch, indent))]);
       previous = number;
     }
   }
   panel.append(source);
-  source.querySelector(".current")?.scrollIntoView({ block: "center", inline: "start" });
+  const isFound = source.querySelector(".current");
+  if (view.at && !isFound) notifyOfLostPlace("line");
+  revealRows(panel, [...source.querySelectorAll(isFound ? ".current" : ".peak")]);
 }
 
-addTab({ id: "source", title: "Source", order: 10, render: renderSource });
+addTab({ id: "source", title: "Source", order: 10, hasPlaces: true, render: renderSource });
