@@ -100,11 +100,12 @@ static const ProgramSummary *summarize(Arena *arena, const ProgramAnalysis *anal
     Arena scratch = {0};
     CallTargets targets = targets_find(&scratch, analysis, NULL);
     Arcs arcs = shares_find(&scratch, &targets, NULL).arcs;
+    const Origins *origins = origins_find(arena, analysis);
     const Profile *first =
         estimate_each(&scratch, analysis, &(Estimator){.kind = ESTIMATOR_HEURISTIC}, NULL);
-    const ProgramSummary *summary = program_summarize(&scratch, analysis, arcs, first);
+    const ProgramSummary *summary = program_summarize(&scratch, origins, arcs, first);
     summary =
-        program_summarize(arena, analysis, arcs, estimate_each(arena, analysis, learned, summary));
+        program_summarize(arena, origins, arcs, estimate_each(arena, analysis, learned, summary));
     arena_free(&scratch);
     return summary;
 }

@@ -32,6 +32,7 @@ static void add_region(Region *sum, const Region *part)
     sum->returns += part->returns;
     sum->messages += part->messages;
     sum->height = part->height > sum->height ? part->height : sum->height;
+    sum->reads = part->reads > sum->reads ? part->reads : sum->reads;
     sum->owned = fmax(sum->owned, part->owned);
     sum->work = fmax(sum->work, part->work);
 }
@@ -50,7 +51,10 @@ static Region block_region(const FunctionContext *context, int block)
             continue;
         const FunctionSummary *callee = callee_summary(context, node);
         Region call = {.calls = 1, .messages = call_message(context->fn, node) != NULL};
+        if (context->whole->origins->routines[context->routine].gives[node->number] == GIVES_INPUT)
+            call.reads = NEAREST;
         if (callee) {
+            call.reads = callee->reads - (callee->reads > 0);
             call.height = depth + callee->height;
             call.owned = callee->owned / fmax(callee->callers, 1);
             call.work = callee->work;

@@ -8,6 +8,7 @@
 typedef struct {
     int blocks, instructions, calls, stores, loops, returns, messages;
     int height;   /* the deepest nest of loops, callees' included */
+    int reads;    /* the greatest of its calls' */
     double owned; /* the most code that is reached only through one callee */
     double work;  /* of the costliest callee */
 } Region;
@@ -45,10 +46,13 @@ const Node *named_source(const Function *fn, const Node *node);
 /* The parts of a description, each in a file of its own. `relation` is the setting of words. */
 void describe_operand(Features *features, const FunctionContext *context, const Node *operand,
                       int block, const char *relation, bool is_left);
+void describe_origins(Features *features, OriginSet set);
 void describe_names(Features *features, const FunctionContext *context,
                     const CanonicalCondition *condition);
 void describe_values(Features *features, const FunctionContext *context,
                      const CanonicalCondition *condition, const char *relation);
+void describe_flag(Features *features, const FunctionContext *context,
+                   const CanonicalCondition *condition);
 void describe_side(Features *features, const FunctionContext *context, int edge,
                    const CanonicalCondition *condition);
 void describe_loop(Features *features, const FunctionContext *context, int block);

@@ -23,6 +23,8 @@ static void describe_function(Features *features, const FunctionContext *context
     feature(features, "is_in_system_header", (fn->flags & FN_SYSTEM) != 0);
     feature(features, "is_inline", (fn->flags & FN_INLINE) != 0);
     feature(features, "is_static", fn->linkage == LINK_LOCAL);
+    feature(features, "acts_on_an_option",
+            context->whole->origins->routines[context->routine].is_optional[block]);
     feature(features, "is_cxx", text_starts(fn->symbol, "_Z"));
     feature_words(features, "function_word", relation, name.own);
     feature_word(
@@ -200,6 +202,7 @@ Features describe_branch(Arena *arena, const FunctionContext *context, int block
         describe_operand(&features, context, condition.right, block, relation, false);
     describe_names(&features, context, &condition);
     describe_values(&features, context, &condition, relation);
+    describe_flag(&features, context, &condition);
     features_begin(&features, "this");
     describe_side(&features, context, edge, &condition);
     features_begin(&features, "other");

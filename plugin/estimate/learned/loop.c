@@ -3,6 +3,7 @@
 
 #define MOST_VARIABLES 3
 #define MOST_LATCHES 16
+#define HASH_DEPTH 6 /* operations between a bucket and the hash that chose it */
 
 /* How the loop's first variables change, such as "+(phi,k)" or, along a list, "field(at)". */
 static void describe_variables(Features *features, const FunctionContext *context, int loop)
@@ -24,6 +25,49 @@ static void describe_variables(Features *features, const FunctionContext *contex
         count++;
     }
     feature(features, "variables", count);
+}
+
+static bool is_hashed(const Function *fn, const Node *node, int depth)
+{
+    if (node->op == OP_REM || node->op == OP_AND || node->op == OP_XOR ||
+        (node->op == OP_CALL && type_is_integer(node->type)))
+        return true;
+    for (int i = 0; depth > 0 && node->op != OP_CALL && i < node->operand_count && i < 2; i++)
+        if (is_hashed(fn, node_operand(fn, node, i), depth - 1))
+            return true;
+    return false;
+}
+
+/* A walk along links is short if it starts at a bucket of a hash table. */
+static void describe_chain(Features *features, const FunctionContext *context, int loop)
+{
+    const Function *fn = context->fn;
+    const Loops *loops = &context->analysis->cfg.loops;
+    int seen = 0;
+    FOR_STATEMENTS (phi, fn, loops->at[loop].head) {
+        if (phi->op != OP_PHI || seen++ == MOST_LATCHES)
+            return;
+        const Node *start = NULL, *link = NULL;
+        for (int i = 0; i < phi->operand_count && i < MOST_LATCHES; i++) {
+            int source = phi_source(fn, phi, i);
+            const Node *value = value_source(fn, node_operand(fn, phi, i));
+            if (source < 0 || !loop_contains(loops, loop, source))
+                start = value;
+            else if (op_is_place(value->op) && value->operand_count)
+                link = value;
+        }
+        const Node *root = link ? place_root(fn, link) : NULL;
+        bool follows_itself =
+            link && ((root->op == OP_DEREFERENCE && value_origin(fn, node_operand(fn, root, 0)) == phi) ||
+                     (link->op == OP_ELEMENT && value_origin(fn, node_operand(fn, link, 1)) == phi));
+        if (!start || !follows_itself)
+            continue;
+        feature(features, "walks_a_chain", 1);
+        feature(features, "starts_at_a_bucket", is_hashed(fn, start, HASH_DEPTH));
+        feature_words(features, "chain_word", "", link->name);
+        feature_words(features, "chain_word", "start", start->op == OP_STRING ? NULL : start->name);
+        return;
+    }
 }
 
 static void describe_counter(Features *features, const FunctionContext *context, int block)
@@ -66,6 +110,7 @@ void describe_loop(Features *features, const FunctionContext *context, int block
     feature(features, "nesting_below", measured->body.height - around->depth);
     feature_size(features, "callee_work", measured->body.work);
     feature_size(features, "code_owned", measured->body.owned);
+    feature(features, "reads_input", measured->body.reads);
     feature_size(features, "exits", measured->exits);
     feature_size(features, "known_passes", analysis->verdicts.passes[loop]);
     feature_size(features, "array_length", (double)measured->length);
@@ -79,4 +124,5 @@ void describe_loop(Features *features, const FunctionContext *context, int block
     feature(features, "test_can_leave", 1);
     describe_counter(features, context, block);
     describe_variables(features, context, loop);
+    describe_chain(features, context, loop);
 }

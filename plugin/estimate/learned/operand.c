@@ -102,6 +102,14 @@ static void describe_location(Features *features, const FunctionContext *context
     feature(features, "store_nesting", depth);
 }
 
+void describe_origins(Features *features, OriginSet set)
+{
+    static const char *const names[ORIGIN_COUNT] = {"from_input", "from_number", "from_length",
+                                                    "from_tally", "from_option"};
+    for (int origin = 0; origin < ORIGIN_COUNT; origin++)
+        feature(features, names[origin], origin_nearness(set, origin));
+}
+
 void describe_operand(Features *features, const FunctionContext *context, const Node *operand,
                       int block, const char *relation, bool is_left)
 {
@@ -132,6 +140,8 @@ void describe_operand(Features *features, const FunctionContext *context, const 
         feature(features, "position", (double)named->number + 1);
     if (source->op == OP_ELEMENT)
         feature_size(features, "array_length", (double)source->number);
+
+    describe_origins(features, origins_of(context->whole->origins, context->routine, operand));
 
     int64_t constant;
     if (op_is_binary(source->op) && value_literal(fn, node_operand(fn, source, 1), &constant)) {

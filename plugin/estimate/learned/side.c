@@ -283,6 +283,7 @@ static void describe_region(Features *features, const FunctionContext *context,
     feature_size(features, "returns", region->returns);
     feature(features, "share_of_messages", region->messages / (1.0 + region->calls));
     feature(features, "nesting_below", region->height - depth);
+    feature(features, "reads_input", region->reads);
     feature_size(features, "code_owned", region->owned);
     feature_size(features, "callee_work", region->work);
 }

@@ -142,6 +142,8 @@ static void summarize_routine(Arena *arena, ProgramSummary *whole, const Functio
         const char *symbol = call_symbol(fn, &fn->nodes[fn->calls[c]]);
         if (analysis->routine->callees[c] < 0 && symbol)
             note_library_call(summary, symbol, fmin(first->call[c], 1));
+        if (whole->origins->routines[routine_number(analysis)].gives[c] == GIVES_INPUT)
+            summary->reads = NEAREST;
     }
 }
 
@@ -193,6 +195,7 @@ static void take_from_callee(FunctionSummary *caller, FunctionSummary *callee, d
 {
     caller->work = fmin(caller->work + frequency * callee->work, 1e30);
     caller->height = nest(caller->height, depth + callee->height);
+    caller->reads = nest(caller->reads, callee->reads - 1);
     /* Each level halves the weight, so that a function's own calls speak for it first. */
     for (const LibraryCall *call = callee->library; call < callee->library + LIBRARY_CALLS; call++)
         if (call->symbol)
@@ -239,11 +242,13 @@ static void summarize_calls(FunctionSummary *summaries, const ProgramAnalysis *a
     arena_free(&arena);
 }
 
-const ProgramSummary *program_summarize(Arena *arena, const ProgramAnalysis *analysis, Arcs arcs,
+const ProgramSummary *program_summarize(Arena *arena, const Origins *origins, Arcs arcs,
                                         const Profile *first)
 {
+    const ProgramAnalysis *analysis = origins->analysis;
     int count = analysis->program->routines.count;
     ProgramSummary *whole = NEW(arena, ProgramSummary, 1);
+    whole->origins = origins;
     whole->summaries = NEW(arena, FunctionSummary, count);
     for (const int *r = analysis->flow.order; r < analysis->flow.order + count; r++)
         summarize_routine(arena, whole, &analysis->functions[*r], &first[*r]);

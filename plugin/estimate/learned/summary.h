@@ -3,6 +3,7 @@
 #pragma once
 
 #include "estimate/learned/condition.h"
+#include "estimate/learned/origins.h"
 #include "ir/profile.h"
 
 #define LIBRARY_CALLS 3
@@ -22,6 +23,7 @@ typedef struct {
     int height;     /* the deepest nest of loops in it and its callees */
     int depth;      /* the deepest nest of loops around any chain of calls to it */
     double heat;    /* log2 of the calls of it along its busiest chain of callers */
+    int reads;      /* NEAREST if it reads input, and one less for each call on the way */
     int callers;    /* call sites */
     double usual;   /* the mean frequency of those, each at most 1 */
     double told;    /* the share of them that pass a message */
@@ -37,14 +39,14 @@ typedef struct {
 } Peers;
 
 struct ProgramSummary {
-
+    const Origins *origins;
     FunctionSummary *summaries; /* by routine */
     Map numbers;                /* from a condition's key */
     VECTOR(Peers) peers;
 };
 
 /* `arcs` are those without roots, and `first` is by routine. */
-const ProgramSummary *program_summarize(Arena *arena, const ProgramAnalysis *analysis, Arcs arcs,
+const ProgramSummary *program_summarize(Arena *arena, const Origins *origins, Arcs arcs,
                                         const Profile *first);
 
 /* The condition's own test is left out. Probabilities are those of the condition holding. */
