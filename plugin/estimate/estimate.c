@@ -93,19 +93,14 @@ static Profile *estimate_each(Arena *arena, const ProgramAnalysis *analysis,
     return profiles;
 }
 
-/* The model's guess from a summary by the heuristics makes a better summary. */
-static const ProgramSummary *summarize(Arena *arena, const ProgramAnalysis *analysis,
-                                       const Estimator *learned)
+/* What the model is told of the whole program rests on the heuristics' guess. */
+static const ProgramSummary *summarize(Arena *arena, const ProgramAnalysis *analysis)
 {
     Arena scratch = {0};
     CallTargets targets = targets_find(&scratch, analysis, NULL);
-    Arcs arcs = shares_find(&scratch, &targets, NULL).arcs;
-    const Origins *origins = origins_find(arena, analysis);
-    const Profile *first =
-        estimate_each(&scratch, analysis, &(Estimator){.kind = ESTIMATOR_HEURISTIC}, NULL);
-    const ProgramSummary *summary = program_summarize(&scratch, origins, arcs, first);
-    summary =
-        program_summarize(arena, origins, arcs, estimate_each(arena, analysis, learned, summary));
+    const ProgramSummary *summary = program_summarize(
+        arena, origins_find(arena, analysis), shares_find(&scratch, &targets, NULL).arcs,
+        estimate_each(arena, analysis, &(Estimator){.kind = ESTIMATOR_HEURISTIC}, NULL));
     arena_free(&scratch);
     return summary;
 }
@@ -117,7 +112,7 @@ ProgramProfile estimate_routines(Arena *arena, const ProgramAnalysis *analysis,
     program.analysis = analysis;
     program.estimator = estimator_names[estimator->kind];
     if (estimator->kind == ESTIMATOR_LEARNED)
-        program.summary = summarize(arena, analysis, estimator);
+        program.summary = summarize(arena, analysis);
     const Profile *profiles = estimate_each(arena, analysis, estimator, program.summary);
     for (int r = 0; r < program.routines.count; r++)
         program.routines.at[r].profile = profiles[r];
