@@ -132,11 +132,13 @@ Status load_profile(Arena *arena, const Arguments *arguments, const Estimator *e
     } else {
         if (estimator->kind == ESTIMATOR_GCC && !require_gcc_guess(analysis->program, error))
             return STATUS_BAD_INPUT;
-        const double *entries =
-            roots_choose(arena, analysis, argument_list(arena, arguments, "root"), error);
+        Strings roots = argument_list(arena, arguments, "root");
+        const double *entries = roots_choose(arena, analysis, roots, error);
         if (!entries)
             return STATUS_BAD_INPUT;
-        *program = estimate_program(arena, analysis, entries, estimator);
+        Estimator rooted = *estimator;
+        rooted.has_roots = roots.count > 0;
+        *program = estimate_program(arena, analysis, entries, &rooted);
         stated_check(arena, program);
     }
     for (int i = 0; i < program->warnings.count; i++)

@@ -1,9 +1,11 @@
 #include "estimate/estimate.h"
 
+#include "analysis/reachability.h"
 #include "base/text.h"
 #include "estimate/bindings.h"
 #include "estimate/branches.h"
 #include "estimate/calls.h"
+#include "estimate/correction/correction.h"
 #include "estimate/frequencies.h"
 #include "estimate/heuristics.h"
 #include "estimate/learned/predict.h"
@@ -75,7 +77,13 @@ BranchProbabilities estimate_branches(Arena *arena, const FunctionAnalysis *anal
         learner.context = context_make(arena, analysis, summary);
         guesser = (Guesser){weigh_by_model, &learner};
     }
-    return branches_decide(arena, analysis, facts_of(estimator), guesser);
+    BranchProbabilities branches = branches_decide(arena, analysis, facts_of(estimator), guesser);
+    for (int b = 0; estimator->kind == ESTIMATOR_LEARNED && b < analysis->fn->cfg.node_count; b++) {
+        int end = main_loop_end(&learner.context, b);
+        if (end >= 0 && !branches.fact[end] && !branches.fact[other_edge(analysis->fn, end)])
+            branches.fact[end] = FACT_MAIN_LOOP;
+    }
+    return branches;
 }
 
 /* By routine. */
@@ -147,6 +155,13 @@ ProgramProfile estimate_program(Arena *arena, const ProgramAnalysis *analysis,
     program = solve(arena, &program, &targets, gain, &shares);
     if (facts_of(estimator).are_used) {
         program = bindings_apply(arena, &program, shares.arcs, facts_of(estimator));
+        program = solve(arena, &program, &targets, gain, &shares);
+    }
+    /* The exported functions of a library, once each, are no run that could look right or wrong. */
+    if (estimator->kind == ESTIMATOR_LEARNED && estimator->model->network.input_count &&
+        (estimator->has_roots || analysis->stated.has_roots ||
+         starts_at_main(analysis->program, entries))) {
+        program = correction_apply(arena, &program, estimator->model);
         program = solve(arena, &program, &targets, gain, &shares);
     }
     const uint8_t *unreached = unreached_find(arena, &program);

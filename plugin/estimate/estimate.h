@@ -22,6 +22,7 @@ extern const char *const estimator_descriptions[ESTIMATOR_COUNT];
 typedef struct {
     EstimatorKind kind;
     const Model *model; /* for `learned` */
+    bool has_roots;     /* the user named them, so they stand for a run as main does */
     bool only_proved;   /* it leaves out what is supposed of values */
 } Estimator;
 

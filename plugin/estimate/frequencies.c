@@ -112,6 +112,20 @@ static Flow solve_capped(Arena *arena, const Function *fn, const BranchProbabili
     return *capped ? solve(arena, &equations) : flow;
 }
 
+void frequencies_spread(Arena *arena, const Function *fn, const double *blocks, Profile *profile)
+{
+    profile->block = arena_copy(arena, blocks, fn->cfg.node_count, sizeof *blocks);
+    profile->edge = NEW(arena, double, fn->cfg.edge_count);
+    profile->returned = profile->call = NEW(arena, double, fn->call_count);
+    for (int b = 0; b < fn->cfg.node_count; b++) {
+        profile->capped |= blocks[b] == FLOW_MAX;
+        FOR_OUT (e, &fn->cfg, b)
+            profile->edge[e] = blocks[b] * profile->probability[e];
+    }
+    for (int c = 0; c < fn->call_count; c++)
+        profile->call[c] = blocks[fn->nodes[fn->calls[c]].block];
+}
+
 Profile frequencies_solve(Arena *arena, const Function *fn, const BranchProbabilities *branches)
 {
     Arena scratch = {0};
@@ -119,21 +133,10 @@ Profile frequencies_solve(Arena *arena, const Function *fn, const BranchProbabil
         .probability = COPY(arena, branches->probability, fn->cfg.edge_count),
         .fact = COPY(arena, branches->fact, fn->cfg.edge_count),
         .evidence = facts_evidence(arena, fn, branches->fact),
-        .edge = NEW(arena, double, fn->cfg.edge_count),
-        .call = NEW(arena, double, fn->call_count),
     };
     Flow flow = solve_capped(&scratch, fn, branches, &profile.capped);
-    profile.block = COPY(arena, flow.node, fn->cfg.node_count);
     profile.approximate = flow.approximate;
+    frequencies_spread(arena, fn, flow.node, &profile);
     arena_free(&scratch);
-
-    for (int b = 0; b < fn->cfg.node_count; b++) {
-        profile.capped |= profile.block[b] == FLOW_MAX;
-        FOR_OUT (e, &fn->cfg, b)
-            profile.edge[e] = profile.block[b] * profile.probability[e];
-    }
-    for (int c = 0; c < fn->call_count; c++)
-        profile.call[c] = profile.block[fn->nodes[fn->calls[c]].block];
-    profile.returned = profile.call;
     return profile;
 }

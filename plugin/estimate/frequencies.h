@@ -8,3 +8,7 @@
 #define ENDLESS_PASSES 4096
 
 Profile frequencies_solve(Arena *arena, const Function *fn, const BranchProbabilities *branches);
+
+/* Gives a profile that has its probabilities the frequencies that follow from those of its blocks.
+ */
+void frequencies_spread(Arena *arena, const Function *fn, const double *blocks, Profile *profile);

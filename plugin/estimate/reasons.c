@@ -141,7 +141,8 @@ const BranchReasons *reasons_find(Arena *arena, const ProgramProfile *program,
     const FunctionAnalysis *analysis =
         &program->analysis->functions[routine - program->routines.at];
     const Function *fn = analysis->fn;
-    const Profile *profile = &routine->profile;
+    const ProgramProfile *uncorrected = program->uncorrected ? program->uncorrected : program;
+    const Profile *profile = &uncorrected->routines.at[routine_number(analysis)].profile;
     EstimatorKind kind = estimator->kind;
     BranchReasons *all = NEW(arena, BranchReasons, fn->cfg.node_count);
     if (kind == ESTIMATOR_MEASURED)
@@ -170,6 +171,13 @@ const BranchReasons *reasons_find(Arena *arena, const ProgramProfile *program,
         if (is_bound)
             PUSH(arena, all[b].list,
                  (Reason){.kind = REASON_ARGUMENTS, bound > (is_guessed ? alone : 0.5), bound});
+        double corrected = routine->profile.probability[edge];
+        if (fabs(corrected - bound) > 1e-9)
+            PUSH(arena, all[b].list,
+                 (Reason){.kind =
+                              staying_edge(&analysis->cfg, b) >= 0 ? REASON_LONGER : REASON_HOTTER,
+                          corrected > bound,
+                          corrected});
     }
     return all;
 }

@@ -12,6 +12,8 @@ typedef enum {
     REASON_OTHER_FEATURES,
     REASON_TRIP_COUNT, /* a learned one */
     REASON_ARGUMENTS,
+    REASON_HOTTER, /* these two are the correction's, and speak of the side that it favours */
+    REASON_LONGER,
 } ReasonKind;
 
 typedef struct {

@@ -74,6 +74,8 @@ typedef struct {
     bool stale;              /* the only counts for it are from another version */
     const RoutineCost *cost; /* NULL if work is counted in instructions of the IR */
     Unreached unreached;
+    double most_gain; /* of its recursion, if that has a bound of its own; or 0 */
+    double doubt;     /* of its share: 0 if no guess bears on that, and near 1 if several do */
     Basis basis;
     /* By statement: how many times their usual price its library calls were seen to cost; or NULL
      */
@@ -88,9 +90,11 @@ static inline bool routine_is_counted(const RoutineProfile *routine)
 
 typedef struct ProgramAnalysis ProgramAnalysis;
 typedef struct ProgramSummary ProgramSummary;
+typedef struct ShareRanges ShareRanges;
 typedef struct Traces Traces;
+typedef struct ProgramProfile ProgramProfile;
 
-typedef struct {
+struct ProgramProfile {
     const Program *code;
     VECTOR(RoutineProfile) routines; /* numbered as the code's */
     Arcs arcs;                       /* sorted by caller, then call; counted like invocations */
@@ -103,8 +107,12 @@ typedef struct {
     /* What it rests on, for those who ask why */
     const ProgramAnalysis *analysis;
     const ProgramSummary *summary; /* what the learned estimator knew of the whole, or NULL */
-    const Traces *traces;          /* the paths and contexts of a measured profile, or NULL */
-} ProgramProfile;
+    Arcs shares;      /* of an estimate: its arcs, each with its share of its site's runs */
+    double most_gain; /* of an estimate: the bound of the recursions that have none of their own */
+    const ProgramProfile *uncorrected; /* the estimate before estimate/correction, or NULL */
+    const ShareRanges *ranges;         /* for estimate/correction/ranges.h, or NULL */
+    const Traces *traces;              /* the paths and contexts of a measured profile, or NULL */
+};
 
 /* One in which nothing is called, and whose routines have no frequencies yet. */
 ProgramProfile program_profile_make(Arena *arena, const Program *code);

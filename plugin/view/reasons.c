@@ -105,6 +105,8 @@ static json_t *reason_of(Arena *arena, const Reason *reason, const Wording *word
         [REASON_OTHER_FEATURES] = {"the rest", "rest"},
         [REASON_TRIP_COUNT] = {"trip count", "trips"},
         [REASON_ARGUMENTS] = {"arguments", "arguments"},
+        [REASON_HOTTER] = {"whole program", "hotter"},
+        [REASON_LONGER] = {"whole program", "longer"},
     };
     const char *name = names[reason->kind][0];
     Feature line = {"reason", names[reason->kind][1], .value = (float)reason->passes};

@@ -46,7 +46,7 @@ class Task:
 
 BRANCHES = Task(
     "branch", lambda s: np.isin(s.kind, (BRANCH, EXIT)), branch_target, "reg:logistic",
-    600, 64, 0.04
+    300, 64, 0.08
 )
 STAYS = Task(
     "stay",

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from learn.heads import Head
+from learn.network import SHARE_WEIGHT, Network
+from learn.ranges import KNOTS, UNCALIBRATED, Ranges
 
 MAGIC = b"staticprof-model"
-VERSION = 1
+VERSION = 2
 RECURSION_GAIN = 0.6
 
 
@@ -37,6 +39,11 @@ def pack_tree(tree: dict[str, Any]) -> list[bytes]:
     ]
 
 
+def pack_names(columns: list[str]) -> bytes:
+    names = b"".join(name.encode() + b"\0" for name in columns)
+    return names + b"\0" * (-len(names) % 4)
+
+
 def pack_head(head: Head) -> bytes:
     roots: list[int] = []
     nodes: list[bytes] = []
@@ -45,15 +52,27 @@ def pack_head(head: Head) -> bytes:
         for tree in learner["gradient_booster"]["model"]["trees"]:
             roots.append(len(nodes))
             nodes += pack_tree(tree)
-    names = b"".join(name.encode() + b"\0" for name in head.columns)
-    names += b"\0" * (-len(names) % 4)
+    names = pack_names(head.columns)
     words = np.rec.fromarrays([head.lexicon.hashes, head.lexicon.scores], formats="<u4,<f4")
     header = struct.pack("<fIIII", head.base, len(names), len(roots), len(nodes), len(words))
     return header + names + np.array(roots, "<u4").tobytes() + b"".join(nodes) + words.tobytes()
 
 
-def write(path: Path, heads: list[Head], recursion_gain: float = RECURSION_GAIN) -> None:
+def pack_network(network: Network | None, ranges: Ranges) -> bytes:
+    if network is None:
+        return struct.pack("<IIIf", 0, 0, 0, 0)
+    names = pack_names(network.columns)
+    header = struct.pack("<IIIf", len(names), len(network.columns), len(network.bias), SHARE_WEIGHT)
+    inputs = np.column_stack([network.mean, network.deviation, network.direct, network.first])
+    parts = inputs.ravel(), network.bias, network.second, KNOTS, ranges.low, ranges.high
+    return header + names + np.concatenate(parts).astype("<f4").tobytes()
+
+
+def write(
+    path: Path, heads: list[Head], network: Network | None = None, ranges: Ranges = UNCALIBRATED
+) -> None:
     temporary = path.with_name(path.name + ".new")
-    header = MAGIC + struct.pack("<If", VERSION, recursion_gain)
-    temporary.write_bytes(header + b"".join(pack_head(head) for head in heads))
+    header = MAGIC + struct.pack("<If", VERSION, RECURSION_GAIN)
+    trees = b"".join(pack_head(head) for head in heads)
+    temporary.write_bytes(header + trees + pack_network(network, ranges))
     temporary.replace(path)

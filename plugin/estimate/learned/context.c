@@ -115,5 +115,6 @@ FunctionContext context_make(Arena *arena, const FunctionAnalysis *analysis,
         if (node->op == OP_ELEMENT)
             note_array(&context, node);
     }
+    context.main_ends = main_loops_find(arena, &context);
     return context;
 }

@@ -28,7 +28,8 @@ typedef struct {
     int routine;
     Region *dominated; /* by block: it and all that it dominates */
     LoopContext *loops;
-    int *uses; /* by node */
+    int *main_ends; /* by loop: the tests that end it, if it is a main loop; or else 0 */
+    int *uses;      /* by node */
 } FunctionContext;
 
 FunctionContext context_make(Arena *arena, const FunctionAnalysis *analysis,
@@ -42,6 +43,19 @@ bool edge_owns_target(const FunctionContext *context, int edge);
 
 /* Looks through arithmetic, pointers and subscripts for something with a name. */
 const Node *named_source(const Function *fn, const Node *node);
+
+/* main_loop.c: a main loop serves jobs until there are no more. This gives `main_ends`. */
+int *main_loops_find(Arena *arena, const FunctionContext *context);
+
+/* The edge by which a block ends a main loop, or -1. */
+int main_loop_end(const FunctionContext *context, int block);
+
+/* The walk of a loop's variable along links. `link` is NULL if there is none. */
+typedef struct {
+    const Node *start, *link;
+} Chain;
+
+Chain loop_chain(const FunctionAnalysis *analysis, int loop);
 
 /* The parts of a description, each in a file of its own. `relation` is the setting of words. */
 void describe_operand(Features *features, const FunctionContext *context, const Node *operand,

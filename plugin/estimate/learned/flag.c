@@ -42,7 +42,8 @@ void describe_flag(Features *features, const FunctionContext *context,
 
     const Variable *variable = location->variable;
     bool at_first = canonical_holds(
-        condition, mask & (variable && variable->has_value ? variable->value : location->first_value));
+        condition,
+        mask & (variable && variable->has_value ? variable->value : location->first_value));
     int side = edge_target(fn, at_first ? condition->edge : other_edge(fn, condition->edge));
     int optional = 0, unknown = 0, settings[2] = {0}, sets_behind = 0;
     for (int i = 0; i < location->stores.count; i++) {
@@ -66,7 +67,8 @@ void describe_flag(Features *features, const FunctionContext *context,
     if (sets_behind)
         feature(features, place->op == OP_GLOBAL ? "runs_once" : "runs_once_per_object",
                 sign * (settings[at_first] ? 1 : 2));
-    feature(features, "share_set_by_options", optional / (double)(location->stores.count + !optional));
+    feature(features, "share_set_by_options",
+            optional / (double)(location->stores.count + !optional));
     /* A table of options holds the addresses of flags that no statement names. */
     bool by_option = optional || (!location->stores.count && location->is_shared);
     if (by_option && !unknown && !sets_behind && !(settings[0] && settings[1]))

@@ -38,36 +38,47 @@ static bool is_hashed(const Function *fn, const Node *node, int depth)
     return false;
 }
 
-/* A walk along links is short if it starts at a bucket of a hash table. */
-static void describe_chain(Features *features, const FunctionContext *context, int loop)
+static bool follows_from(const Function *fn, const Node *link, const Node *phi)
 {
-    const Function *fn = context->fn;
-    const Loops *loops = &context->analysis->cfg.loops;
+    const Node *root = place_root(fn, link);
+    return (root->op == OP_DEREFERENCE && value_origin(fn, node_operand(fn, root, 0)) == phi) ||
+           (link->op == OP_ELEMENT && value_origin(fn, node_operand(fn, link, 1)) == phi);
+}
+
+Chain loop_chain(const FunctionAnalysis *analysis, int loop)
+{
+    const Function *fn = analysis->fn;
+    const Loops *loops = &analysis->cfg.loops;
     int seen = 0;
     FOR_STATEMENTS (phi, fn, loops->at[loop].head) {
         if (phi->op != OP_PHI || seen++ == MOST_LATCHES)
-            return;
-        const Node *start = NULL, *link = NULL;
+            break;
+        Chain chain = {0};
         for (int i = 0; i < phi->operand_count && i < MOST_LATCHES; i++) {
             int source = phi_source(fn, phi, i);
             const Node *value = value_source(fn, node_operand(fn, phi, i));
             if (source < 0 || !loop_contains(loops, loop, source))
-                start = value;
+                chain.start = value;
             else if (op_is_place(value->op) && value->operand_count)
-                link = value;
+                chain.link = value;
         }
-        const Node *root = link ? place_root(fn, link) : NULL;
-        bool follows_itself =
-            link && ((root->op == OP_DEREFERENCE && value_origin(fn, node_operand(fn, root, 0)) == phi) ||
-                     (link->op == OP_ELEMENT && value_origin(fn, node_operand(fn, link, 1)) == phi));
-        if (!start || !follows_itself)
-            continue;
-        feature(features, "walks_a_chain", 1);
-        feature(features, "starts_at_a_bucket", is_hashed(fn, start, HASH_DEPTH));
-        feature_words(features, "chain_word", "", link->name);
-        feature_words(features, "chain_word", "start", start->op == OP_STRING ? NULL : start->name);
-        return;
+        if (chain.start && chain.link && follows_from(fn, chain.link, phi))
+            return chain;
     }
+    return (Chain){0};
+}
+
+/* A walk along links is short if it starts at a bucket of a hash table. */
+static void describe_chain(Features *features, const FunctionContext *context, int loop)
+{
+    Chain chain = loop_chain(context->analysis, loop);
+    if (!chain.link)
+        return;
+    feature(features, "walks_a_chain", 1);
+    feature(features, "starts_at_a_bucket", is_hashed(context->fn, chain.start, HASH_DEPTH));
+    feature_words(features, "chain_word", "", chain.link->name);
+    feature_words(features, "chain_word", "start",
+                  chain.start->op == OP_STRING ? NULL : chain.start->name);
 }
 
 static void describe_counter(Features *features, const FunctionContext *context, int block)

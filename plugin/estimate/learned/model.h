@@ -3,6 +3,8 @@
 
 #include "base/map.h"
 #include "base/vector.h"
+#include "estimate/correction/network.h"
+#include "estimate/correction/ranges.h"
 
 typedef enum {
     HEAD_BRANCH, /* the log-odds of one side of an `if` */
@@ -45,6 +47,8 @@ typedef struct {
 
 typedef struct {
     Head heads[HEAD_COUNT];
-    double recursion_gain; /* the most that one level of a recursion may call the next */
-    const char *warning;   /* of columns that it will not be given, or NULL */
+    Network network;
+    const ShareRanges *ranges; /* NULL without a network */
+    double recursion_gain;     /* the most that one level of a recursion may call the next */
+    const char *warning;       /* of columns that it will not be given, or NULL */
 } Model;

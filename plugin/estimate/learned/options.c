@@ -17,7 +17,8 @@ static bool asks_for_option(const Function *fn, const Node *call, const uint8_t 
     for (int i = 1; i < call->operand_count; i++)
         if (spells_option(value_origin(fn, node_operand(fn, call, i))))
             return true;
-    return gives[call->number] == GIVES_OPTION || strstr(node_operand(fn, call, 0)->name ?: "", "getopt");
+    return gives[call->number] == GIVES_OPTION ||
+           strstr(node_operand(fn, call, 0)->name ?: "", "getopt");
 }
 
 static bool tests_for_dash(const Function *fn, int block)

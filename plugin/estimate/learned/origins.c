@@ -57,7 +57,8 @@ OriginSet origins_of(const Origins *origins, int routine, const Node *value)
             return set | origins->routines[routine].nodes[value - fn->nodes];
         if (has_position(value))
             return set | origins->routines[routine].parameters[value->number];
-        const OriginSet *held = op_is_place(value->op) ? location_set(origins, routine, value) : NULL;
+        const OriginSet *held =
+            op_is_place(value->op) ? location_set(origins, routine, value) : NULL;
         set |= held ? *held : 0;
         if (value->op != OP_ADDRESS && value->op != OP_DEREFERENCE && value->op != OP_ELEMENT)
             break;

@@ -1,5 +1,6 @@
 /* Where the values of a program come from: its input, its options, or a count that it keeps. This
- * follows arithmetic as well as copies, so it says what a value may depend on, and proves nothing. */
+ * follows arithmetic as well as copies, so it says what a value may depend on, and proves nothing.
+ */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -23,8 +24,8 @@ typedef struct {
     OriginSet *parameters; /* these two by position: what is passed, */
     OriginSet *written;    /* and what the function writes through it */
     OriginSet result;
-    uint8_t *gives;        /* by call: a LibraryGift */
-    bool *is_optional;     /* by block: it runs only to act on an option */
+    uint8_t *gives;    /* by call: a LibraryGift */
+    bool *is_optional; /* by block: it runs only to act on an option */
 } RoutineOrigins;
 
 typedef struct {

@@ -3,6 +3,7 @@
  * if it runs. It has the more say, the surer the branch model is that this one does. */
 #include "estimate/learned/predict.h"
 
+#include "estimate/frequencies.h"
 #include "estimate/learned/trees.h"
 
 #include <math.h>
@@ -35,6 +36,13 @@ Prediction learned_predict(Arena *arena, const FunctionContext *context, const M
 void learned_weigh(const FunctionContext *context, const Model *model, int block, double *weight)
 {
     const Function *fn = context->fn;
+    int end = main_loop_end(context, block);
+    if (end >= 0) {
+        weight[end] =
+            1.0 / ENDLESS_PASSES / context->main_ends[context->analysis->cfg.loops.of[block]];
+        weight[other_edge(fn, end)] = 1 - weight[end];
+        return;
+    }
     Arena arena = {0};
     if (block_ending(fn, block, OP_IF)) {
         int edge = canonical_of(context->analysis, block).edge;

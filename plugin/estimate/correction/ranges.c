@@ -1,0 +1,34 @@
+#include "estimate/correction/ranges.h"
+
+#include "estimate/learned/predict.h"
+
+#include <math.h>
+
+#define NEARLY_ALL 0.999
+
+/* How far a percentile lies from the estimate. Beyond the knots, as far as at the last. */
+static double offset_at(const ShareRanges *ranges, const float *percentiles, double log_odds)
+{
+    int k = 0;
+    while (k + 2 < RANGE_KNOTS && log_odds > ranges->knots[k + 1])
+        k++;
+    double within = (log_odds - ranges->knots[k]) / (ranges->knots[k + 1] - ranges->knots[k]);
+    within = fmin(fmax(within, 0), 1);
+    return (1 - within) * (percentiles[k] - ranges->knots[k]) +
+           within * (percentiles[k + 1] - ranges->knots[k + 1]);
+}
+
+bool share_range(const ProgramProfile *program, const RoutineProfile *routine, double share,
+                 ShareRange *range)
+{
+    const ShareRanges *ranges = program->ranges;
+    *range = (ShareRange){share, share};
+    if (!ranges || share <= 0 || routine->doubt == 0)
+        return ranges;
+    double log_odds = log(share / (1 - fmin(share, NEARLY_ALL)));
+    range->low =
+        fmin(logistic(log_odds + routine->doubt * offset_at(ranges, ranges->low, log_odds)), share);
+    range->high = fmax(
+        logistic(log_odds + routine->doubt * offset_at(ranges, ranges->high, log_odds)), share);
+    return true;
+}
