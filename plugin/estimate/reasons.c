@@ -88,7 +88,7 @@ static void add_features(Arena *arena, BranchReasons *reasons, const FunctionCon
     if (prediction.lengthening > 0)
         PUSH(arena, reasons->list,
              (Reason){REASON_TRIP_COUNT, is_true, logistic(sign * prediction.log_odds),
-                      .passes = exp(prediction.log_odds)});
+                      .number = exp(prediction.log_odds)});
     arena_free(&scratch);
 }
 
@@ -135,6 +135,19 @@ static Subject learned_subject(Arena *arena, const FunctionContext *context, int
     return subject;
 }
 
+static void add_correction(Arena *arena, BranchReasons *reasons, const FunctionAnalysis *analysis,
+                           int block, const Profile *before, const Profile *after)
+{
+    int edge = block_edge(analysis->fn, block, KIND_TRUE),
+        stay = staying_edge(&analysis->cfg, block);
+    double change = after->probability[edge] - before->probability[edge];
+    if (fabs(change) > 1e-9)
+        PUSH(arena, reasons->list,
+             (Reason){stay >= 0 ? REASON_LONGER : REASON_HOTTER, change > 0,
+                      after->probability[edge],
+                      .number = stay >= 0 && stay != edge ? -change : change});
+}
+
 const BranchReasons *reasons_find(Arena *arena, const ProgramProfile *program,
                                   const RoutineProfile *routine, const Estimator *estimator)
 {
@@ -171,13 +184,7 @@ const BranchReasons *reasons_find(Arena *arena, const ProgramProfile *program,
         if (is_bound)
             PUSH(arena, all[b].list,
                  (Reason){.kind = REASON_ARGUMENTS, bound > (is_guessed ? alone : 0.5), bound});
-        double corrected = routine->profile.probability[edge];
-        if (fabs(corrected - bound) > 1e-9)
-            PUSH(arena, all[b].list,
-                 (Reason){.kind =
-                              staying_edge(&analysis->cfg, b) >= 0 ? REASON_LONGER : REASON_HOTTER,
-                          corrected > bound,
-                          corrected});
+        add_correction(arena, &all[b], analysis, b, profile, &routine->profile);
     }
     return all;
 }

@@ -12,7 +12,7 @@ typedef enum {
     REASON_OTHER_FEATURES,
     REASON_TRIP_COUNT, /* a learned one */
     REASON_ARGUMENTS,
-    REASON_HOTTER, /* these two are the correction's, and speak of the side that it favours */
+    REASON_HOTTER, /* these two are the correction's */
     REASON_LONGER,
 } ReasonKind;
 
@@ -22,7 +22,7 @@ typedef struct {
     double probability; /* of the true side, once this reason and those before it are counted */
     Heuristic heuristic;
     Feature feature;
-    double passes; /* for a trip count */
+    double number; /* a trip count; or the correction's change to the true side, or to staying */
 } Reason;
 
 /* The parts of the code that the reasons of an `if` speak of. */

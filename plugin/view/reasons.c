@@ -109,7 +109,7 @@ static json_t *reason_of(Arena *arena, const Reason *reason, const Wording *word
         [REASON_LONGER] = {"whole program", "longer"},
     };
     const char *name = names[reason->kind][0];
-    Feature line = {"reason", names[reason->kind][1], .value = (float)reason->passes};
+    Feature line = {"reason", names[reason->kind][1], .value = (float)reason->number};
     if (reason->kind == REASON_FEATURE)
         line = reason->feature;
     if (reason->kind == REASON_HEURISTIC) {

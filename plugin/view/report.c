@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cost/trips.h"
 #include "cost/work.h"
+#include "estimate/correction/ranges.h"
 #include "paths/counted_costs.h"
 #include "view/calls.h"
 #include "view/cost_notes.h"
@@ -196,6 +197,25 @@ static const struct {
      {SHARES, {"count", "calls", CELL_COUNT}, PLACE, {"callee", "callee", CELL_NAME}}},
 };
 
+static const Column ranged_columns[] = {
+    SHARES,
+    {"invocations", "calls", CELL_COUNT},
+    {"file", "source", CELL_PLACE},
+    {"name", "function", CELL_MARKED},
+    {"range", "likely self", CELL_RANGE},
+    {0},
+};
+
+static bool has_ranges(const json_t *rows)
+{
+    for (size_t r = 0; r < json_array_size(rows); r++) {
+        const json_t *range = json_object_get(json_array_get(rows, r), "range");
+        if (range && !json_equal(json_array_get(range, 0), json_array_get(range, 1)))
+            return true;
+    }
+    return false;
+}
+
 json_t *routine_marks(const RoutineProfile *routine)
 {
     const char *names[] = {"capped",  "damped",      "approximate", "stale",
@@ -235,6 +255,9 @@ static json_t *item_row(const Collector *in, ReportKind by, const Item *item)
     if (by == BY_LOOP)
         json_object_update_new(
             row, loop_formulas(in->arena, in->program, in->growths, item->routine, item->loop));
+    ShareRange range;
+    if (by == BY_FUNCTION && share_range(in->program, routine, row_number(row, "self"), &range))
+        json_object_set_new(row, "range", json_pack("[ff]", range.low, range.high));
     if (by == BY_CALL)
         json_object_set_new(row, "callee", json_text(item->callee));
     sharers_describe(row, in->program, item->sharers, total);
@@ -345,11 +368,14 @@ void report_write(FILE *out, const ProgramProfile *program, const ReportOptions 
             format_origin(&arena, program), format_count(&arena, reached),
             format_count(&arena, program->routines.count));
     if (json_array_size(rows))
-        table_write(out, reports[options->by].columns, rows);
+        table_write(out, has_ranges(rows) ? ranged_columns : reports[options->by].columns, rows);
     else
         fprintf(out, "No %s.\n", plural);
     if (omitted)
         fprintf(out, "... and %s more (--top 0 shows all)\n", format_count(&arena, omitted));
+    if (has_ranges(rows))
+        fputs("In real runs, about four functions in five have a self within their likely range\n",
+              out);
     write_legend(out, rows);
     note_escaped(&arena, out, program);
     handlers_note(out, program);

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "view/terminal.h"
 
+#include <math.h>
+
 #define WIDEST_PADDED 80 /* a longer cell pushes its own row aside, not every row */
 
 double row_number(const json_t *row, const char *key)
@@ -22,11 +24,31 @@ const char *row_place(Arena *arena, const json_t *row, const char *key)
     return arena_printf(arena, "%s:%.0f", printable(arena, path), row_number(row, "line"));
 }
 
-void row_write_marks(FILE *out, const json_t *row)
+static const char *row_marks(Arena *arena, const json_t *row)
 {
     const json_t *marks = json_object_get(row, "marks");
+    const char *text = "";
     for (size_t i = 0; i < json_array_size(marks); i++)
-        fprintf(out, " [%s]", json_string_value(json_array_get(marks, i)));
+        text = arena_printf(arena, "%s [%s]", text, json_string_value(json_array_get(marks, i)));
+    return text;
+}
+
+void row_write_marks(FILE *out, const json_t *row)
+{
+    Arena arena = {0};
+    fputs(row_marks(&arena, row), out);
+    arena_free(&arena);
+}
+
+/* A range is rough, so it is rounded outwards to few digits. */
+static const char *range_text(Arena *arena, const json_t *range)
+{
+    double low = 100 * json_number_value(json_array_get(range, 0)),
+           high = 100 * json_number_value(json_array_get(range, 1));
+    if (low == high)
+        return format_share(arena, low / 100);
+    return arena_printf(arena, "%g-%g%%", low < 1 ? floor(10 * low) / 10 : floor(low),
+                        high < 1 ? ceil(10 * high) / 10 : ceil(high));
 }
 
 static const char *cell_text(Arena *arena, const Column *column, const json_t *row)
@@ -43,6 +65,13 @@ static const char *cell_text(Arena *arena, const Column *column, const json_t *r
         return arena_printf(arena, "%.3f", json_number_value(value));
     case CELL_NAME:
         return printable(arena, short_name(arena, json_string_value(value), USUAL_NAME_WIDTH));
+    case CELL_MARKED:
+        return arena_printf(
+            arena, "%s%s",
+            printable(arena, short_name(arena, json_string_value(value), USUAL_NAME_WIDTH)),
+            row_marks(arena, row));
+    case CELL_RANGE:
+        return range_text(arena, value);
     case CELL_PLACE:
         return row_place(arena, row, column->key);
     default:
@@ -65,8 +94,9 @@ void table_write(FILE *out, const Column *columns, const json_t *rows)
 {
     Arena arena = {0};
     int count = 0;
-    while (columns[count].key)
-        count++;
+    bool is_marked = false;
+    for (; columns[count].key; count++)
+        is_marked |= columns[count].kind == CELL_MARKED;
     size_t height = json_array_size(rows) + 1;
     const char **cells = NEW(&arena, const char *, height *count);
     int *widths = NEW(&arena, int, count);
@@ -81,7 +111,7 @@ void table_write(FILE *out, const Column *columns, const json_t *rows)
     }
     for (size_t r = 0; r < height; r++) {
         write_row(out, columns, widths, &cells[r * count]);
-        if (r)
+        if (r && !is_marked)
             row_write_marks(out, json_array_get(rows, r - 1));
         fputc('\n', out);
     }

@@ -10,6 +10,8 @@ typedef enum {
     CELL_FIGURE, /* text, aligned to the right */
     CELL_TEXT,   /* this and those after it are aligned to the left */
     CELL_NAME,   /* a function's, shortened if long */
+    CELL_MARKED, /* the same, with the row's marks, for a column that others follow */
+    CELL_RANGE,  /* an array of two shares */
     CELL_PLACE,  /* a percent-encoded path, with the row's "line" */
 } CellKind;
 

@@ -4,7 +4,7 @@ $(BUILD)/objects/format/model.c.o: plugin/estimate/learned/default.model
 corpus = STATICPROF=$(BUILD)/staticprof PYTHONPATH=scripts /usr/bin/python3 -B -m $1 \
 	--gcc $(GCC) $(OPTIONS)
 
-.PHONY: accuracy model study bench-apply
+.PHONY: accuracy model study bench-stability bench-apply
 
 # accuracy needs: python3-numpy python3-matplotlib
 accuracy: all ## build and run the corpus, and score every estimator for docs/accuracy.md
@@ -23,3 +23,7 @@ study: all ## cross-validate the model: learning curve, feature groups, recursio
 # bench-apply needs: python3-numpy python3-matplotlib valgrind pkg-config
 bench-apply: all ## measure size against speed with hotness files, for docs/apply.md
 	@$(call corpus,bench.apply)
+
+# bench-stability needs: python3-numpy valgrind
+bench-stability: all ## score how little harmless edits of corpus programs move the estimate
+	@$(CORPUS_PYTHON) -m bench.stability $(OPTIONS)
