@@ -15,7 +15,7 @@
 /* Nodes are numbered by the step that eliminates them. A node's row holds the earlier nodes that it
  * reaches through yet earlier ones, and from `later` on the nodes that are left. */
 struct Factors {
-    const Graph *graph;
+    Graph graph;
     int *node, *step;
     int *first, *later; /* by step */
     Ints columns;
@@ -36,8 +36,8 @@ static double plan_row(Arena *arena, Factors *factors, int i, int *seen_by)
     int first = columns->count;
     double work = 0;
     seen_by[i] = i;
-    FOR_OUT (e, factors->graph, factors->node[i]) {
-        int to = factors->step[factors->graph->edges[e].to];
+    FOR_OUT (e, &factors->graph, factors->node[i]) {
+        int to = factors->step[factors->graph.edges[e].to];
         if (seen_by[to] != i)
             PUSH(arena, *columns, to);
         seen_by[to] = i;
@@ -66,7 +66,7 @@ Factors *factors_plan(Arena *arena, const Graph *graph, const Components *compon
 {
     int n = graph->node_count;
     Factors *factors = NEW(arena, Factors, 1);
-    *factors = (Factors){.graph = graph,
+    *factors = (Factors){.graph = *graph,
                          .node = NEW(arena, int, n),
                          .step = NEW(arena, int, n),
                          .first = NEW(arena, int, n + 1),
@@ -93,9 +93,9 @@ void factors_update(Factors *factors, const double *weight)
 {
     const int *columns = factors->columns.at;
     double *row = factors->row, *entries = factors->entries;
-    for (int i = 0; i < factors->graph->node_count; i++) {
-        FOR_OUT (e, factors->graph, factors->node[i])
-            row[factors->step[factors->graph->edges[e].to]] += weight[e];
+    for (int i = 0; i < factors->graph.node_count; i++) {
+        FOR_OUT (e, &factors->graph, factors->node[i])
+            row[factors->step[factors->graph.edges[e].to]] += weight[e];
         for (int k = factors->first[i]; k < factors->later[i]; k++) {
             int through = columns[k];
             entries[k] = row[through];
@@ -120,7 +120,7 @@ static double saturate(double value)
 void factors_forward(const Factors *factors, double *values)
 {
     const int *columns = factors->columns.at, *node = factors->node;
-    int n = factors->graph->node_count;
+    int n = factors->graph.node_count;
     for (int i = 0; i < n; i++)
         for (int k = factors->later[i]; k < factors->first[i + 1]; k++)
             values[node[columns[k]]] += factors->entries[k] * values[node[i]];
@@ -134,7 +134,7 @@ void factors_forward(const Factors *factors, double *values)
 void factors_backward(const Factors *factors, double *values)
 {
     const int *columns = factors->columns.at, *node = factors->node;
-    int n = factors->graph->node_count;
+    int n = factors->graph.node_count;
     for (int i = 0; i < n; i++) {
         double sum = values[node[i]];
         for (int k = factors->first[i]; k < factors->later[i]; k++)

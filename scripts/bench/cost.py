@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
@@ -14,21 +13,11 @@ from bench import callgrind
 from bench.callgrind import origin
 from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError, Recipe
+from corpus.screens import Score, Work, report, score, work_of
 
 PAGE = tables.DOCS / "cost.md"
-TOP = 10
 CLOSE = 0.25  # how far a total may be off
 WAYS = [(counted, cost) for counted in (True, False) for cost in ("machine", "instructions")]
-
-Work = dict[str, float]  # by symbol
-
-
-@dataclass(frozen=True)
-class Score:
-    top_ten: float  # the real work of the ten ranked first, over that of the true ten
-    hottest: bool  # the truly hottest is among them
-    overlap: float
-    total: float  # estimated over real
 
 
 def plain(level: str, gcc: str) -> build.Variant:
@@ -85,24 +74,9 @@ def real_work(program: Recipe, variant: build.Variant, known: Work) -> Work:
 
 
 def reported_work(folder: Path, counts: Path | None, cost: str) -> Work:
-    command: list[str | Path] = [collect.STATICPROF, "report", "--json", "--cost", cost]
-    command += [folder / "program", "--counts", counts] if counts else [folder / "program"]
-    work: Work = defaultdict(float)
-    for row in json.loads(subprocess.check_output(command))["functions"]:
-        work[row["symbol"]] += row["instructions"]
-    return work
-
-
-def score(estimated: Work, real: Work) -> Score:
-    ranked = sorted(estimated, key=lambda symbol: -estimated[symbol])[:TOP]
-    hottest = sorted(real, key=lambda symbol: -real[symbol])[:TOP]
-    total, real_total = sum(estimated.values()), sum(real.values())
-    return Score(
-        100 * sum(real.get(symbol, 0) for symbol in ranked) / sum(map(real.__getitem__, hottest)),
-        hottest[0] in ranked,
-        100 * sum(min(estimated.get(s, 0) / total, work / real_total) for s, work in real.items()),
-        total / real_total,
-    )
+    inputs: list[str | Path] = [folder / "program", "--cost", cost]
+    inputs += ["--counts", counts] if counts else []
+    return work_of(report(collect.STATICPROF, *inputs))
 
 
 def score_program(program: Recipe, variant: build.Variant, counts: Path) -> list[Score]:
@@ -131,7 +105,7 @@ def row(title: str, way: tuple[bool, str], scores: list[Score]) -> list[str]:
 
 
 def table(scores: dict[Recipe, list[Score]]) -> str:
-    groups = {"All": ("c", "c++"), "C": ("c",), "C++": ("c++",)}
+    groups = {"All": ("c", "c++", "fortran"), "C++": ("c++",)}
     rows = [
         row(title, way, [found[w] for p, found in scores.items() if p.language in languages])
         for title, languages in groups.items()

@@ -1,148 +1,178 @@
-"""Scores every estimator on the corpus, and writes the tables and the plot of docs/accuracy.md."""
+"""Scores every estimator on the test programs, and writes the tables and the plot of
+docs/accuracy.md. A program's score is the mean over its workloads."""
 
 import argparse
 import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from corpus import build, collect, recipe, tables
+from corpus import build, collect, recipe, screens, tables
 from corpus.recipe import CorpusError, Recipe
 
 PAGE = tables.DOCS / "accuracy.md"
-ESTIMATORS = ("random", "uniform", "wu-larus", "heuristic", "gcc", "learned", "best")
-ITEMS = ("local_blocks", "local_edges", "blocks", "edges", "calls", "functions")
-HEADLINES = {
+SCREEN = {
+    "top_ten": "Top ten",
+    "overlap": "Overlap",
+    "hottest": "Hottest in ten",
+    "hottest_first": "Hottest first",
+}
+BRANCHES = {
     "miss_per_site": "Misses per site, %",
     "miss_per_run": "Misses per run, %",
     "local_blocks": "Local blocks",
     "blocks": "Blocks",
     "functions": "Functions",
 }
+OTHER = "other workload"
+BESIDE = "earlier `learned`"
 TOP_20 = 1  # among the cuts
 
 
 @dataclass
 class Result:
     program: Recipe
-    comparison: dict[str, Any]
+    # By estimator and measure, in percent: a figure for each workload
+    figures: dict[tuple[str, str], list[float]] = field(default_factory=dict)
 
-    def score(self, estimator: str, measure: str, cut: int = TOP_20) -> float:
-        """In percent. A kind of item stands for Wall's weighted score."""
-        row = next(row for row in self.comparison["estimators"] if row["name"] == estimator)
-        value = row[measure] if measure in row else row["wall"][measure]["weighted"][cut]
-        return 100 * float(value)
+    def add(self, name: str, measure: str, figure: float) -> None:
+        self.figures.setdefault((name, measure), []).append(figure)
 
+    def add_comparison(self, comparison: dict[str, Any], names: dict[str, str]) -> None:
+        """A kind of item stands for Wall's weighted score."""
+        for row in comparison["estimators"]:
+            for key in BRANCHES if row["name"] in names else ():
+                value = row[key] if key in row else row["wall"][key]["weighted"][TOP_20]
+                self.add(names[row["name"]], key, 100 * value)
 
-def compare(program: Recipe, variant: build.Variant, *options: str) -> Result:
-    inputs = collect.profile_arguments(program, variant)
-    done = subprocess.run(
-        [str(collect.STATICPROF), "compare", "--json", *inputs, *options], stdout=subprocess.PIPE
-    )
-    if done.returncode:
-        raise CorpusError(f"{program.name}: staticprof compare failed")
-    return Result(program, json.loads(done.stdout))
-
-
-def scores(results: list[Result], estimator: str, measure: str) -> list[float]:
-    return [result.score(estimator, measure) for result in results]
+    def add_screen(self, name: str, estimated: screens.Work, real: screens.Work) -> None:
+        score = screens.score(estimated, real)
+        for key in SCREEN:
+            self.add(name, key, getattr(score, key) * (100 if key.startswith("hottest") else 1))
 
 
-def headline_table(results: list[Result], estimators: tuple[str, ...] = ESTIMATORS) -> str:
-    rows = [
-        [f"`{name}`", *(tables.with_interval(scores(results, name, m)) for m in HEADLINES)]
-        for name in estimators
+def compare(staticprof: Path, inputs: list[str]) -> dict[str, Any]:
+    return dict(json.loads(subprocess.check_output([staticprof, "compare", "--json", *inputs])))
+
+
+def score_program(program: Recipe, variant: build.Variant, beside: Path | None) -> Result:
+    result, ours, cost = Result(program), collect.STATICPROF, ("--cost", "instructions")
+    seconds = [False] + [True] * collect.has_second_counts(program, variant)
+    workloads = [collect.profile_arguments(program, variant, second) for second in seconds]
+    reals = [screens.work_of(screens.report(ours, *cost, *inputs)) for inputs in workloads]
+    rows = screens.report(ours, *cost, workloads[0][0])
+    earlier = screens.report(beside, *cost, workloads[0][0]) if beside else []
+    for inputs, real, other in zip(workloads, reals, reversed(reals)):
+        comparison = compare(ours, inputs)
+        result.add_comparison(comparison, {r["name"]: r["name"] for r in comparison["estimators"]})
+        for row in comparison["hot_spots"]:
+            for key in SCREEN:
+                result.add(row["name"], key, 100 * row[key])
+        running = [row for row in rows if row["self"] > 0]
+        for name, shown in ("ten", running[: screens.TOP]), ("all", running):
+            result.add(name, "range", 100 * float(np.mean(screens.within_range(shown, real))))
+        if other is not real:
+            result.add_screen(OTHER, other, real)
+        if beside:
+            result.add_comparison(compare(beside, inputs), {"learned": BESIDE})
+            result.add_screen(BESIDE, screens.work_of(earlier), real)
+    return result
+
+
+def scores(results: list[Result], name: str, measure: str) -> list[float]:
+    key = name, measure
+    return [float(np.mean(result.figures[key])) for result in results if key in result.figures]
+
+
+def table(results: list[Result], names: list[str], measures: dict[str, str]) -> list[list[str]]:
+    return [
+        [name if " " in name else f"`{name}`"]
+        + [tables.with_interval(scores(results, name, measure)) for measure in measures]
+        for name in names
+        if scores(results, name, next(iter(measures)))
     ]
-    if "learned" in estimators:
-        ratios = [
-            tables.with_interval(scores(results, "learned", m), 2, scores(results, "gcc", m))
-            for m in HEADLINES
-        ]
-        rows.append(["`learned` / `gcc`", *ratios])
-    return tables.markdown([f"{len(results)} programs", *HEADLINES.values()], rows)
 
 
-def detail_table(results: list[Result]) -> str:
-    def cuts(name: str, item: str) -> str:
-        means = (np.mean([r.score(name, item, cut) for r in results]) for cut in range(5))
-        return " ".join(f"{mean:.0f}" for mean in means)
-
-    names = ("random", "wu-larus", "heuristic", "gcc", "learned")
-    rows = [[item.replace("_", " "), *(cuts(name, item) for name in names)] for item in ITEMS]
-    for per in "site", "run":
-        briers = (np.mean(scores(results, name, f"brier_per_{per}")) / 100 for name in names)
-        rows.append([f"Brier score per {per}", *(f"{brier:.3f}" for brier in briers)])
-    return tables.markdown(["", *(f"`{name}`" for name in names)], rows)
+def screen_table(results: list[Result]) -> str:
+    rows = table(results, ["size", "heuristic", "gcc", BESIDE, "learned", OTHER], SCREEN)
+    if scores(results, BESIDE, "top_ten"):
+        gains = (np.subtract(*(scores(results, n, m) for n in ("learned", BESIDE))) for m in SCREEN)
+        rows.append(["Gain on the earlier", *(tables.with_interval(list(gain)) for gain in gains)])
+    return tables.markdown([f"{len(results)} programs", *SCREEN.values()], rows)
 
 
-def heuristic_table(results: list[Result]) -> str:
-    keys = ("coverage_per_site", "coverage_per_run", "hits_per_site", "hits_per_run", "assumed")
+def branch_table(results: list[Result]) -> str:
+    names = ["random", "wu-larus", "heuristic", "gcc", BESIDE, "learned", "best"]
+    ratios = (
+        tables.with_interval(scores(results, "learned", m), 2, scores(results, "gcc", m))
+        for m in BRANCHES
+    )
+    rows = [*table(results, names, BRANCHES), ["`learned` / `gcc`", *ratios]]
+    return tables.markdown([f"{len(results)} programs", *BRANCHES.values()], rows)
+
+
+def language_table(results: list[Result]) -> str:
     rows = []
-    for same in zip(*(result.comparison["heuristics"] for result in results)):
-        means = (np.mean([row[key] for row in same if row[key] is not None]) for key in keys)
-        rows.append([same[0]["name"], *(f"{100 * mean:.0f}" for mean in means)])
-    header = ["%", "Of sites", "Of runs", "Hits per site", "Hits per run", "The paper's rate"]
+    for language, title in {"c": "C", "c++": "C++", "fortran": "Fortran"}.items():
+        chosen = [result for result in results if result.program.language == language]
+        cells = (
+            " / ".join(f"{np.mean(scores(chosen, name, m)):.0f}" for name in ("learned", "gcc"))
+            for m in ("top_ten", "overlap", "miss_per_site", "miss_per_run")
+        )
+        rows += [[f"{title} ({len(chosen)})", *cells]] if chosen else []
+    header = ["`learned` / `gcc`", "Top ten", "Overlap", "Misses per site, %", "Per run"]
     return tables.markdown(header, rows)
+
+
+def range_table(results: list[Result]) -> str:
+    titles = {"ten": "The first ten", "all": "All that are estimated to run"}
+    rows = [[text, tables.with_interval(scores(results, n, "range"))] for n, text in titles.items()]
+    return tables.markdown(["Rows", "Real shares within their range, %"], rows)
 
 
 def plot(results: list[Result]) -> None:
     matplotlib.rcParams.update({"svg.hashsalt": "staticprof", "svg.fonttype": "none"})
-    results = sorted(results, key=lambda result: -result.score("gcc", "miss_per_site"))
+    results = sorted(results, key=lambda result: scores([result], "learned", "top_ten"))
     figure = Figure(figsize=(10, 1 + 0.22 * len(results)), layout="constrained")
-    panels = {
-        "miss_per_site": "Misses per site, % (less is better)",
-        "miss_per_run": "Misses per run, %",
-        "blocks": "Work in the top 20% of blocks, %",
-    }
-    names = [result.program.name for result in results]
+    panels = {"top_ten": "Top ten", "overlap": "Overlap"}
     for axes, (measure, title) in zip(figure.subplots(1, len(panels), sharey=True), panels.items()):
-        styles = {"wu-larus": "C7x", "gcc": "C1s", "learned": "C0o", "best": "k|"}
-        for name, style in styles.items():
+        for name, style in {"learned": "C0o", "gcc": "C1s", "size": "C7x", OTHER: "k|"}.items():
+            names = [result.program.name for result in results if (name, measure) in result.figures]
             axes.plot(scores(results, name, measure), names, style, label=name, markersize=5)
         axes.set_title(title, fontsize=10)
-        axes.set_xlim(left=0)
+        axes.set_xlim(0, 101)
         axes.grid(axis="y", color="0.92")
-    figure.axes[-1].legend(loc="upper left", fontsize=9)
+    figure.axes[-1].legend(loc="lower right", fontsize=9)
     figure.savefig(tables.DOCS / "accuracy.svg", metadata={"Date": None, "Creator": None})
-
-
-def publish(results: list[Result]) -> None:
-    tests = [result for result in results if result.program.is_test]
-    tables.publish(PAGE, "test programs", headline_table(tests))
-    for language in "c", "c++":
-        chosen = [result for result in tests if result.program.language == language]
-        tables.publish(PAGE, language, headline_table(chosen, ("heuristic", "gcc", "learned")))
-    tables.publish(PAGE, "details", detail_table(tests))
-    unlearned = tuple(name for name in ESTIMATORS if name != "learned")
-    tables.publish(PAGE, "whole corpus", headline_table(results, unlearned))
-    tables.publish(PAGE, "heuristics", heuristic_table(results))
-    plot(tests)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     collect.add_options(parser)
+    parser.add_argument("--beside", type=Path, metavar="STATICPROF", help="an earlier release")
     args = parser.parse_args()
     variant = collect.counting(args.level, args.gcc)
-    is_usual = variant.name == collect.counting().name
     try:
-        programs = [p for p in recipe.select(args.names) if is_usual or args.names or p.is_test]
+        programs = [each for each in recipe.select(args.names) if args.names or each.is_test]
         collect.collect(programs, variant, args.jobs)
         with ThreadPoolExecutor(args.jobs) as pool:
-            results = list(pool.map(lambda program: compare(program, variant), programs))
-    except CorpusError as error:
+            results = list(pool.map(lambda p: score_program(p, variant, args.beside), programs))
+    except (CorpusError, subprocess.CalledProcessError) as error:
         sys.exit(f"accuracy: {error}")
-    if is_usual and not args.names:
-        publish(results)
-    else:
-        table = headline_table(results, ("heuristic", "gcc", "learned"))
-        tables.publish(PAGE, variant.name, table)
+    parts = {"first screen": screen_table, "branches": branch_table}
+    parts |= {"languages": language_table, "ranges": range_table}
+    is_usual = variant.name == collect.counting().name and not args.names
+    for name, make in parts.items():
+        tables.publish(PAGE, name if is_usual else f"{variant.name} {name}", make(results))
+    if is_usual:
+        plot(results)
 
 
 if __name__ == "__main__":

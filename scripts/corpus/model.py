@@ -81,12 +81,12 @@ class Trainer:
         return self.export("regions", regions.read, summed=True)
 
     def corrected(
-        self, fold_heads: list[list[heads.Head]], uncorrected: list[regions.Regions]
+        self, fold_heads: list[list[heads.Head]], uncorrected: list[regions.Regions], summed: bool
     ) -> list[regions.Regions]:
         for fold, fitted in enumerate(fold_heads):
             others = [program for program in uncorrected if fold_of(program.group) != fold]
             modelfile.write(self.model(fold), fitted, network.fit(others))
-        return self.export("regions", regions.read, summed=False)
+        return self.export("regions", regions.read, summed)
 
 
 def train(trainer: Trainer) -> None:
@@ -97,7 +97,7 @@ def train(trainer: Trainer) -> None:
         BUILT_IN,
         [heads.fit(task, branches, trainer.jobs) for task in heads.TASKS],
         network.fit(uncorrected),
-        ranges.fit(trainer.corrected(fold_heads, uncorrected)),
+        ranges.fit(trainer.corrected(fold_heads, uncorrected, summed=False)),
     )
 
 

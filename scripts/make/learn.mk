@@ -17,7 +17,7 @@ model: all ## train the built-in model on the corpus
 	@$(MAKE) -s all
 
 # study needs: python3-numpy python3-xgboost python3-matplotlib
-study: all ## cross-validate the model: learning curve, feature groups, recursion
+study: all ## cross-validate each stage of the learned estimator
 	@$(call corpus,corpus.study)
 
 # bench-apply needs: python3-numpy python3-matplotlib valgrind pkg-config

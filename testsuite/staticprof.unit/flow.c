@@ -1,6 +1,7 @@
 /* The sparse solver, against Gauss-Jordan elimination with pivoting, in extended precision. */
 #include "testing.h"
 
+#include "graph/factors.h"
 #include "graph/flow.h"
 
 /* Every node without edges leaks, as do the last and a few others, so no flow is trapped. */
@@ -62,6 +63,37 @@ static void assert_solves(const Graph *graph, const FlowProblem *problem)
     assert_false(flow.approximate);
     for (int v = 0; v < graph->node_count; v++)
         assert_near(flow.node[v], expected[v], 1e-9);
+}
+
+/* All that the sources earn is the same, summed forwards or backwards. */
+static void planned_factors_serve_changing_weights(void **state UNUSED)
+{
+    for (int round = 0; round < 300; round++) {
+        Graph graph = random_graph(1 + random_below(40), 4);
+        int n = graph.node_count;
+        Components components = graph_components(&arena, &graph);
+        Factors *factors = factors_plan(&arena, &graph, &components);
+        for (int again = 0; again < 2; again++) {
+            FlowProblem problem = random_problem(&graph);
+            const double *expected = solve_dense(&graph, &problem);
+            double *flow = arena_copy(&arena, problem.source, n, sizeof *flow);
+            double *value = NEW(&arena, double, n), forwards = 0, backwards = 0;
+            factors_update(factors, problem.weight);
+            factors_forward(factors, flow);
+            for (int v = 0; v < n; v++) {
+                assert_near(flow[v], expected[v], 1e-6);
+                value[v] = random_share();
+                forwards += expected[v] * value[v];
+            }
+            factors_backward(factors, value);
+            for (int v = 0; v < n; v++)
+                backwards += problem.source[v] * value[v];
+            assert_near(backwards, forwards, 1e-6);
+        }
+    }
+    Graph tangle = random_graph(5000, 6);
+    Components components = graph_components(&arena, &tangle);
+    assert_null(factors_plan(&arena, &tangle, &components));
 }
 
 static void small_graphs_agree_with_a_dense_solve(void **state UNUSED)
@@ -145,9 +177,13 @@ static void an_endless_loop_saturates(void **state UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(small_graphs_agree_with_a_dense_solve), TEST(tangled_graphs_agree_with_a_dense_solve),
-        TEST(weights_need_not_be_probabilities),     TEST(past_the_work_limit_no_flow_is_lost),
-        TEST(a_long_loop_loses_no_digits),           TEST(an_endless_loop_saturates),
+        TEST(planned_factors_serve_changing_weights),
+        TEST(small_graphs_agree_with_a_dense_solve),
+        TEST(tangled_graphs_agree_with_a_dense_solve),
+        TEST(weights_need_not_be_probabilities),
+        TEST(past_the_work_limit_no_flow_is_lost),
+        TEST(a_long_loop_loses_no_digits),
+        TEST(an_endless_loop_saturates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,12 @@
 #include "estimate/correction/ranges.h"
 
+#include "base/text.h"
 #include "estimate/learned/predict.h"
 
 #include <math.h>
 
 #define NEARLY_ALL 0.999
+#define AS_NOTHING 1e-4 /* of the estimate: a range that starts lower starts at 0 */
 
 /* How far a percentile lies from the estimate. Beyond the knots, as far as at the last. */
 static double offset_at(const ShareRanges *ranges, const float *percentiles, double log_odds)
@@ -21,13 +23,15 @@ static double offset_at(const ShareRanges *ranges, const float *percentiles, dou
 bool share_range(const ProgramProfile *program, const RoutineProfile *routine, double share,
                  ShareRange *range)
 {
-    const ShareRanges *ranges = program->ranges;
+    /* A profile from partial counts starts as a copy of an estimate. */
+    const ShareRanges *ranges = text_equal(program->estimator, "measured") ? NULL : program->ranges;
     *range = (ShareRange){share, share};
     if (!ranges || share <= 0 || routine->doubt == 0)
         return ranges;
     double log_odds = log(share / (1 - fmin(share, NEARLY_ALL)));
     range->low =
         fmin(logistic(log_odds + routine->doubt * offset_at(ranges, ranges->low, log_odds)), share);
+    range->low = range->low < AS_NOTHING * share ? 0 : range->low;
     range->high = fmax(
         logistic(log_odds + routine->doubt * offset_at(ranges, ranges->high, log_odds)), share);
     return true;
