@@ -14,17 +14,28 @@
 #define BRANCH_PENALTY 0.006 /* for each of its edges */
 #define EXIT_PENALTY 0.0015
 #define RECURSION_PENALTY 0.00075
+/* Guessed loops are mostly too short. So it costs this many times as much to shorten one, and a
+ * run of less than the usual work is drawn out a little, by each factor of e that it lacks. */
+#define SHORTENING 8
+#define USUAL_WORK 1e9
+#define DRAW 0.01
+#define MOST_DRAW 0.1
 
 /* The network knows only whole programs. With this many regions it has half its say. */
 #define FEW_REGIONS 20.0
 #define NEGLIGIBLE 1e-20 /* as a share */
+
+static double network_say(const Regions *regions)
+{
+    return 1 / (1 + pow(FEW_REGIONS / regions->count, 2));
+}
 
 /* By region: the share of the work that it should have. */
 static double *aim(Arena *arena, const Regions *regions, const RegionRow *rows,
                    const Network *network)
 {
     double *shares = NEW(arena, double, regions->count), peak = -INFINITY, sum = 0;
-    double say = 1 / (1 + pow(FEW_REGIONS / regions->count, 2));
+    double say = network_say(regions);
     for (int i = 0; i < regions->count; i++) {
         double share = rows[i].at[COLUMN_share];
         shares[i] = regions->work[i] > NEGLIGIBLE * regions->total
@@ -39,20 +50,31 @@ static double *aim(Arena *arena, const Regions *regions, const RegionRow *rows,
     return shares;
 }
 
-static double *penalties_of(Arena *arena, const Flows *flows)
+/* What a tilt pays for its square, by its sign. */
+typedef struct {
+    double up, down;
+} Penalty;
+
+static Penalty edge_penalty(const CfgInfo *cfg, int edge)
 {
-    double *penalties = NEW(arena, double, flows->tilt_count);
+    int stay = staying_edge(cfg, cfg->fn->cfg.edges[edge].from);
+    return stay < 0       ? (Penalty){BRANCH_PENALTY, BRANCH_PENALTY}
+           : stay == edge ? (Penalty){EXIT_PENALTY, SHORTENING * EXIT_PENALTY}
+                          : (Penalty){SHORTENING * EXIT_PENALTY, EXIT_PENALTY};
+}
+
+static Penalty *penalties_of(Arena *arena, const Flows *flows)
+{
+    Penalty *penalties = NEW(arena, Penalty, flows->tilt_count);
     for (int r = 0; r < flows->program->routines.count; r++) {
         const RoutineFlow *flow = &flows->routines[r];
-        const CfgInfo *cfg = &flows->program->analysis->functions[r].cfg;
         for (int i = 0; i < flow->guessed.count; i++)
             penalties[flow->first_tilt + i] =
-                staying_edge(cfg, cfg->fn->cfg.edges[flow->guessed.at[i]].from) >= 0
-                    ? EXIT_PENALTY
-                    : BRANCH_PENALTY;
+                edge_penalty(&flows->program->analysis->functions[r].cfg, flow->guessed.at[i]);
     }
     for (int i = 0; i < flows->recursions.count; i++)
-        penalties[flows->recursions.at[i].tilt] = RECURSION_PENALTY;
+        penalties[flows->recursions.at[i].tilt] =
+            (Penalty){RECURSION_PENALTY, SHORTENING * RECURSION_PENALTY};
     return penalties;
 }
 
@@ -60,14 +82,16 @@ static double *penalties_of(Arena *arena, const Flows *flows)
 static double *fit_tilts(Arena *arena, Flows *flows, Regions *regions, const double *target)
 {
     int count = flows->tilt_count;
-    const double *penalties = penalties_of(arena, flows);
+    const Penalty *penalties = penalties_of(arena, flows);
     double *tilts = NEW(arena, double, count), *velocity = NEW(arena, double, count);
     double *wanted = NEW(arena, double, count), *had = NEW(arena, double, count);
     double *each = NEW(arena, double, regions->count), **worth = blocks_room(arena, flows);
     double *inclusive = NEW(arena, double, flows->program->routines.count + 1);
     for (int step = 0; step < STEPS; step++) {
+        double draw = fmax(fmin(DRAW * log(USUAL_WORK / regions->total), MOST_DRAW), -MOST_DRAW);
         for (int i = 0; i < regions->count; i++)
-            each[i] = target[i] / fmax(regions->work[i], NEGLIGIBLE * regions->total);
+            each[i] = (1 + network_say(regions) * draw) * target[i] /
+                      fmax(regions->work[i], NEGLIGIBLE * regions->total);
         regions_price(regions, flows, each, worth);
         flows_differentiate(flows, worth, inclusive, wanted);
         for (int i = 0; i < regions->count; i++)
@@ -76,8 +100,9 @@ static double *fit_tilts(Arena *arena, Flows *flows, Regions *regions, const dou
         flows_differentiate(flows, worth, inclusive, had);
 
         for (int t = 0; t < count; t++) {
-            double pull = (wanted[t] - had[t] - penalties[t] * tilts[t]) /
-                          (fabs(wanted[t]) + fabs(had[t]) + penalties[t]);
+            double penalty = tilts[t] < 0 ? penalties[t].down : penalties[t].up;
+            double pull = (wanted[t] - had[t] - penalty * tilts[t]) /
+                          (fabs(wanted[t]) + fabs(had[t]) + penalty);
             velocity[t] = MOMENTUM * velocity[t] +
                           (isfinite(pull) ? RATE * (1 - (double)step / STEPS) * pull : 0);
             tilts[t] += velocity[t];

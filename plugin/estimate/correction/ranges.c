@@ -6,7 +6,8 @@
 #include <math.h>
 
 #define NEARLY_ALL 0.999
-#define AS_NOTHING 1e-4 /* of the estimate: a range that starts lower starts at 0 */
+#define FEW_GUESSES 6   /* a share that hangs on one or two may well be e^1.5 times too small */
+#define AS_NOTHING 1e-3 /* of the estimate: a range that starts lower starts at 0 */
 
 /* How far a percentile lies from the estimate. Beyond the knots, as far as at the last. */
 static double offset_at(const ShareRanges *ranges, const float *percentiles, double log_odds)
@@ -29,10 +30,11 @@ bool share_range(const ProgramProfile *program, const RoutineProfile *routine, d
     if (!ranges || share <= 0 || routine->doubt == 0)
         return ranges;
     double log_odds = log(share / (1 - fmin(share, NEARLY_ALL)));
-    range->low =
-        fmin(logistic(log_odds + routine->doubt * offset_at(ranges, ranges->low, log_odds)), share);
-    range->low = range->low < AS_NOTHING * share ? 0 : range->low;
-    range->high = fmax(
-        logistic(log_odds + routine->doubt * offset_at(ranges, ranges->high, log_odds)), share);
+    /* The knots are for real programs, whose shares hang on many guesses. */
+    double few = FEW_GUESSES * routine->doubt * (1 - routine->doubt);
+    double low = logistic(log_odds + routine->doubt * offset_at(ranges, ranges->low, log_odds));
+    double high =
+        logistic(log_odds + routine->doubt * offset_at(ranges, ranges->high, log_odds) + few);
+    *range = (ShareRange){low < AS_NOTHING * share ? 0 : fmin(low, share), fmax(high, share)};
     return true;
 }

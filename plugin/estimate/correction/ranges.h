@@ -5,7 +5,7 @@
 
 #define RANGE_KNOTS 6
 
-/* The 10th and 90th percentiles of real shares, as log-odds, where the estimated share has the
+/* The ends of the range of four real shares in five, as log-odds, where the estimated share has the
  * log-odds of each knot. Knots ascend. */
 struct ShareRanges {
     float knots[RANGE_KNOTS], low[RANGE_KNOTS], high[RANGE_KNOTS];
