@@ -4,7 +4,7 @@
 #include "features/block_vector.h"
 #include "features/milepost.h"
 #include "features/traits.h"
-#include "ir/profile.h"
+#include "features/work.h"
 
 typedef enum {
     RELATION_CFG,
@@ -23,6 +23,7 @@ typedef struct {
     Graph graphs[RELATION_COUNT]; /* over the blocks */
     Milepost milepost;            /* summed over the functions */
     double traits[TRAIT_COUNT];
+    const Work *work; /* only for the tuner, and NULL in its older tables */
 } GraphFeatures;
 
 /* If none of the routines is ever called, each counts as called once. Without a profile, all

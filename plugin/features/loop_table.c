@@ -1,8 +1,8 @@
 #include "features/loop_table.h"
 
 #include "features/dependences.h"
+#include "features/operations.h"
 #include "features/reductions.h"
-#include "features/vocabulary.h"
 
 #include <math.h>
 
@@ -47,38 +47,6 @@ static double ratio(double a, double b)
     return b > 0 && isfinite(a / b) ? a / b : 0;
 }
 
-/* By node: it computes an address, or decides a loop's counted test. */
-static const bool *find_overhead(Arena *arena, const FunctionAnalysis *analysis)
-{
-    const Function *fn = analysis->fn;
-    bool *overhead = NEW(arena, bool, fn->node_count);
-    Ints pending = {0};
-    for (int n = 0; n < fn->node_count; n++) {
-        const Node *node = &fn->nodes[n];
-        if (op_is_place(node->op) || (node->op == OP_IF && analysis->tests.at[node->block].counts))
-            PUSH(arena, pending, n);
-    }
-    while (pending.count) {
-        const Node *node = &fn->nodes[pending.at[--pending.count]];
-        for (int i = 0; i < node->operand_count; i++) {
-            const Node *used = node_operand(fn, node, i);
-            if (overhead[node->operands[i]] || used->type == TY_REAL || used->op == OP_CALL)
-                continue;
-            overhead[node->operands[i]] = true;
-            PUSH(arena, pending, node->operands[i]);
-        }
-    }
-    return overhead;
-}
-
-static int operations_of(const Function *fn, const Node *node)
-{
-    if (node->op == OP_OTHER)
-        return statement_token(fn, node) == TOKEN_FMA ? 2 : 0;
-    return op_is_binary(node->op) || op_info[node->op].kind == CLASS_EXTREME ||
-           (op_info[node->op].kind == CLASS_UNARY && node->op != OP_CONVERT);
-}
-
 static int place_bytes(const Node *node)
 {
     return node && op_is_place(node->op) ? (int)fmin(fmax(node->size, 1), INT32_MAX) : 0;
@@ -89,7 +57,7 @@ static void add_work(Table *table)
 {
     const Function *fn = table->analysis->fn;
     const Loops *loops = &table->analysis->cfg.loops;
-    const bool *overhead = find_overhead(table->arena, table->analysis);
+    const bool *overhead = overhead_find(table->arena, table->analysis);
     for (int n = 0; n < fn->first_statement[fn->cfg.node_count]; n++) {
         const Node *node = &fn->nodes[n];
         if (loops->of[node->block] < 0)

@@ -1,6 +1,7 @@
 #include "format/csv_read.h"
 
 #include "base/text.h"
+#include "format/csv_header.h"
 
 #include <csv.h>
 #include <ctype.h>
@@ -49,15 +50,16 @@ static void take_row(int terminator, void *context)
 }
 
 /* Feeds the library a line at a time, so that each row knows its line. */
-static bool parse(Arena *arena, const char *text, CsvTable *csv, Error *error)
+static bool parse(Arena *arena, CsvStart start, CsvTable *csv, Error *error)
 {
-    Parser parser = {.arena = arena, .csv = csv};
+    Parser parser = {arena, csv, {.line = start.line}};
+    const char *text = start.text;
     struct csv_parser library;
     csv_init(&library, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&library, (unsigned char)start.separator);
     bool sound = true;
     for (size_t size; sound && *text; text += size) {
-        size = strcspn(text, "\r\n");
-        size += text_starts(text + size, "\r\n") ? 2 : text[size] != '\0';
+        size = csv_line_length(text);
         parser.row.line++;
         if (*text != '#')
             sound = csv_parse(&library, text, size, take_cell, take_row, &parser) == size;
@@ -65,44 +67,35 @@ static bool parse(Arena *arena, const char *text, CsvTable *csv, Error *error)
     sound = sound && csv_fini(&library, take_cell, take_row, &parser) == 0;
     csv_free(&library);
     return sound || FAIL(error,
-                         "%s:%d: a double quote is out of place; separate cells by commas, not "
-                         "semicolons or tabs, quote whole cells, and double the quotes within them",
+                         "%s:%d: a double quote is out of place; quote whole cells, and double "
+                         "the quotes within them",
                          csv->path, parser.row.line);
 }
 
-static int list_length(const char *const *list)
+#define DIGITS "0123456789"
+
+/* As 1,234 or 1.234 is, which may be a thousand or little more than one. */
+static bool may_be_thousands(const char *text, char mark)
 {
-    int count = 0;
-    while (list[count])
-        count++;
-    return count;
+    size_t whole = strspn(text, DIGITS);
+    return whole >= 1 && whole <= 3 && *text != '0' && text[whole] == mark &&
+           strspn(text + whole + 1, DIGITS) == 3 && !text[whole + 4];
 }
 
-static bool check_columns(Arena *arena, const CsvTable *csv, const char *const *required,
-                          const char *const *optional, Error *error)
+static bool has_decimal_comma(const char *text)
 {
-    Strings columns = csv->columns;
-    if (columns.count > MOST_CSV_COLUMNS)
-        return FAIL(error, "%s: there are %d columns; keep at most %d", csv->path, columns.count,
-                    MOST_CSV_COLUMNS);
-    const char *wanted = text_join(arena, required, list_length(required), ",");
-    if (columns.count == 1 && strpbrk(columns.at[0], ";\t"))
-        return FAIL(error, "%s: the cells are separated by %s; save the file with commas",
-                    csv->path, strchr(columns.at[0], ';') ? "semicolons" : "tabs");
-    for (const char *const *name = required; *name; name++)
-        if (text_find(*name, columns.at, columns.count) < 0)
-            return FAIL(error, "%s: no column is named '%s'; begin with a header row such as %s",
-                        csv->path, *name, wanted);
-    for (int c = 0; c < columns.count; c++) {
-        const char *name = columns.at[c];
-        if (text_find(name, columns.at, c) >= 0)
-            return FAIL(error, "%s: two columns are named '%s'; remove one", csv->path, name);
-        if (optional && text_find(name, required, list_length(required)) < 0 &&
-            text_find(name, optional, list_length(optional)) < 0)
-            return FAIL(error, "%s: unknown column '%s'; the columns are %s,%s", csv->path, name,
-                        wanted, text_join(arena, optional, list_length(optional), ","));
-    }
-    return true;
+    const char *comma = text + strspn(text, "+-" DIGITS);
+    return comma > text && *comma == ',' && comma[1] &&
+           !comma[1 + strspn(comma + 1, "eE+- " DIGITS)];
+}
+
+static void find_decimal_commas(Arena *arena, CsvTable *csv)
+{
+    csv->decimal_commas = NEW(arena, bool, csv->columns.count);
+    for (const CsvRow *row = csv->rows.at; row < csv->rows.at + csv->rows.count; row++)
+        for (int c = 0; c < row->cells.count; c++)
+            csv->decimal_commas[c] |=
+                has_decimal_comma(row->cells.at[c]) && !may_be_thousands(row->cells.at[c], ',');
 }
 
 bool csv_read(Arena *arena, const char *path, const char *const *required,
@@ -115,14 +108,23 @@ bool csv_read(Arena *arena, const char *path, const char *const *required,
     if (strlen(bytes.at) != bytes.size)
         return FAIL(error, "%s: this is UTF-16 or a binary file; save it as CSV in UTF-8", path);
     const char *text = bytes.at + (text_starts(bytes.at, BYTE_ORDER_MARK) ? 3 : 0);
-    if (!parse(arena, text, csv, error) || !check_columns(arena, csv, required, optional, error))
+    CsvColumns known = {required, optional};
+    CsvStart start;
+    if (!csv_find_header(path, text, known, &start, error) || !parse(arena, start, csv, error))
+        return false;
+    if (csv->columns.count > MOST_CSV_COLUMNS)
+        return FAIL(error, "%s: there are %d columns; keep at most %d", path, csv->columns.count,
+                    MOST_CSV_COLUMNS);
+    if (!csv_check_header(arena, path, csv->columns, known, &csv->warnings, error))
         return false;
     for (int r = 0; r < csv->rows.count; r++)
         if (csv->rows.at[r].cells.count > csv->columns.count)
             return CSV_FAIL(error, csv, r,
-                            "%d cells stand under %d columns; put double quotes around a cell "
-                            "that holds a comma",
-                            csv->rows.at[r].cells.count, csv->columns.count);
+                            "%d cells stand under %d columns; name every column, and put double "
+                            "quotes around a cell that holds a %s",
+                            csv->rows.at[r].cells.count, csv->columns.count,
+                            start.separator == ',' ? "comma" : "separator");
+    find_decimal_commas(arena, csv);
     return csv->rows.count || FAIL(error, "%s: no rows follow the header; add some", path);
 }
 
@@ -144,11 +146,21 @@ bool csv_number(const CsvTable *csv, int row, const char *column, double *number
     const char *text;
     if (!csv_filled(csv, row, column, &text, error))
         return false;
-    char *end;
-    *number = strtod(text, &end);
-    return (end != text && !end[strspn(end, " ")] && isfinite(*number)) ||
-           CSV_FAIL(error, csv, row,
-                    "the cell '%s' holds '%s'; write a plain number, with a decimal point and "
-                    "no commas or units",
-                    column, text);
+    bool by_commas = csv->decimal_commas[text_find(column, csv->columns.at, csv->columns.count)];
+    if (may_be_thousands(text, by_commas ? '.' : ','))
+        return CSV_FAIL(error, csv, row,
+                        "the cell '%s' holds '%s', whose %s may mark thousands or decimals; write "
+                        "the column with decimal points, and no marks for thousands",
+                        column, text, by_commas ? "point, among decimal commas," : "comma");
+    Arena arena = {0};
+    char *plain = arena_string(&arena, text), *end;
+    if (by_commas && has_decimal_comma(plain))
+        *strchr(plain, ',') = '.';
+    *number = strtod(plain, &end);
+    bool is_number = end != plain && !end[strspn(end, " ")] && isfinite(*number);
+    arena_free(&arena);
+    return is_number || CSV_FAIL(error, csv, row,
+                                 "the cell '%s' holds '%s'; write a plain number, with no units "
+                                 "and no marks for thousands",
+                                 column, text);
 }

@@ -1,5 +1,5 @@
-/* Reads CSV files that people write: a header row, then rows. Blank rows, and lines that begin
- * with '#', are skipped. */
+/* Reads CSV files that people write: perhaps a title, a header row, then rows. Blank rows, and
+ * lines that begin with '#', are skipped. */
 #pragma once
 
 #include "base/file.h"
@@ -16,9 +16,11 @@ typedef struct {
     const char *path;
     Strings columns; /* in lower case */
     VECTOR(CsvRow) rows;
+    bool *decimal_commas; /* by column: a cell shows that it has them */
+    Strings warnings;
 } CsvTable;
 
-/* Both lists end with NULL. A NULL `optional` allows any other column. */
+/* Both lists end with NULL. With a NULL `optional`, every other column holds data too. */
 bool csv_read(Arena *arena, const char *path, const char *const *required,
               const char *const *optional, CsvTable *csv, Error *error);
 

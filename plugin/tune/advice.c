@@ -1,7 +1,14 @@
 #include "tune/advice.h"
 
 #include "base/text.h"
+#include "tune/fallback.h"
+#include "tune/machine.h"
 #include "tune/process.h"
+#include "tune/similar.h"
+
+#include <math.h>
+
+#define MUCH_OVERLAP 0.25 /* of the work */
 
 /* By sequence: whether its compiler is the one wanted or, if that is NULL, is installed. */
 static bool *allow_sequences(Arena *arena, Sequences sequences, const char *wanted, Error *error)
@@ -33,25 +40,50 @@ static int count_miscompiled(const Experiment *experiment, int sequence)
     return count;
 }
 
+static bool uses_threads(const Sequence *sequence)
+{
+    return strstr(sequence->flags, "-ftree-parallelize-loops=") ||
+           strstr(sequence->flags, "-polly-parallel");
+}
+
+static bool compiles_fortran(const Sequence *sequence)
+{
+    return !strstr(sequence->compiler, "clang");
+}
+
 bool advice_make(Arena *arena, const Predictor *predictor, const Experiment *experiment,
                  const GraphFeatures *features, const char *compiler, int top, Advice *advice,
                  Error *error)
 {
     Sequences sequences = experiment->sequences;
-    const bool *allowed = allow_sequences(arena, sequences, compiler, error);
+    bool *allowed = allow_sequences(arena, sequences, compiler, error);
     if (!allowed)
         return false;
+    const Work *work = features->work;
+    *advice = (Advice){experiment, predictor->method, predictor->margin == MARGIN_NEVER,
+                       .similar = similar_subject(experiment, features)};
+    if (advice->similar && work->share[WORK_OVERLAP] >= MUCH_OVERLAP)
+        advice->overlap = &work->overlap;
+
     int known = experiment->subjects.count;
     Experiment wider = *experiment;
     wider.subjects.capacity = known;
-    PUSH(arena, wider.subjects, (Subject){.features = *features});
+    PUSH(arena, wider.subjects, (TimedProgram){.name = "", .features = *features});
     Distances distances = program_distances(arena, &wider, known, predictor->method);
+    const Forecast *forecasts = forecast_all(arena, &wider, predictor, &distances, known);
+    bool is_elsewhere = !machine_is_this(experiment->machine);
+    for (int s = 0; s < sequences.count; s++) {
+        bool is_foreign = allowed[s] && is_elsewhere && uses_threads(&sequences.at[s]);
+        advice->withholds_threads |= is_foreign;
+        allowed[s] &= !is_foreign && !forecast_loses(forecasts[s]) &&
+                      (compiler || !work->has_fortran || compiles_fortran(&sequences.at[s]));
+    }
     const double *shares = predictor_shares(arena, predictor, &distances, known);
     Ints picks = predictor_picks(arena, predictor, shares, allowed, top ? top : sequences.count);
-    *advice = (Advice){.experiment = experiment, .method = predictor->method};
     for (const int *s = picks.at; s < picks.at + picks.count; s++)
         PUSH(arena, advice->picks,
-             (Suggestion){&sequences.at[*s], shares_speedup(shares, *s),
+             (Suggestion){&sequences.at[*s],
+                          advice->similar ? forecasts[*s] : (Forecast){1, NAN, NAN},
                           count_miscompiled(experiment, *s)});
     return true;
 }

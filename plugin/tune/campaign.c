@@ -194,6 +194,20 @@ static bool check_baseline(Arena *arena, Entrant *entrant, Error *error)
                             entrant->trial.benchmark->name, failure);
 }
 
+static bool count_events(Arena *arena, const Events *events, const Entrant *entrants,
+                         Experiment *experiment, Error *error)
+{
+    for (int e = 0; e < events->counted.count; e++)
+        PUSH(arena, experiment->counter_names, events->counted.at[e]);
+    for (int p = 0; p < experiment->subjects.count; p++) {
+        double *rates = experiment->subjects.at[p].counters =
+            NEW(arena, double, events->counted.count);
+        if (!events_count(arena, events, &entrants[p].trial, rates, error))
+            return false;
+    }
+    return true;
+}
+
 bool campaign_run(Arena *arena, const Campaign *campaign, Suite suite, Experiment *experiment,
                   Error *error)
 {
@@ -202,6 +216,10 @@ bool campaign_run(Arena *arena, const Campaign *campaign, Suite suite, Experimen
     for (int p = 0; p < suite.count; p++)
         if (!enter(arena, campaign, &suite.at[p], &sequences.at[BASELINE], &entrants[p], error))
             return false;
+
+    if (campaign->events.unit &&
+        !count_events(arena, &campaign->events, entrants, experiment, error))
+        return false;
 
     const uint64_t *hashes = hash_sequences(arena, sequences);
     int binaries = 0, builds = suite.count * sequences.count;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "tune/experiment.h"
+#include "tune/perf_stat.h"
 
 typedef struct {
     const char *work;    /* absolute; it keeps the binaries and the journals */
@@ -10,7 +10,8 @@ typedef struct {
     Snapshot at;
     int repeats;
     double timeout, tolerance;
-    bool retry; /* what failed before */
+    bool retry;    /* what failed before */
+    Events events; /* none are counted if it is zeroed */
 
     /* A step `matters` if it ends a program's builds, or a round of runs. */
     void (*show_progress)(const char *doing, int done, int total, const char *name, bool matters);
@@ -29,6 +30,7 @@ bool campaign_units(Arena *arena, const Campaign *campaign, const Benchmark *ben
  * compiler, with the cause. */
 Strings campaign_drop_missing(Arena *arena, const Campaign *campaign, Sequences *sequences);
 
-/* Sets the timings of the experiment's subjects, which are the suite's programs. */
+/* Sets the timings and the counted events of the experiment's subjects, which are the suite's
+ * programs. */
 bool campaign_run(Arena *arena, const Campaign *campaign, Suite suite, Experiment *experiment,
                   Error *error);

@@ -24,8 +24,15 @@ const char *const method_descriptions[METHOD_COUNT] = {
 
 static const double gammas[MOST_SETTINGS] = {0.03, 0.3};
 
-int method_settings(Method method)
+/* A table that does not describe the work leaves the default the mean of three other distances. */
+static Method distance_method(const Experiment *experiment, Method method)
 {
+    return method == METHOD_COMBINED && experiment_has_work(experiment) ? METHOD_WORK : method;
+}
+
+int method_settings(const Experiment *experiment, Method method)
+{
+    method = distance_method(experiment, method);
     bool by_graph =
         (method >= METHOD_GRAPH && method <= METHOD_WEIGHTED) || method == METHOD_COMBINED;
     return by_graph ? LENGTH(gammas) : 1;
@@ -90,16 +97,19 @@ static Matrix features(Arena *arena, const Experiment *experiment, int known, Me
 {
     int width = method == METHOD_MILEPOST   ? MILEPOST_COUNT
                 : method == METHOD_COUNTERS ? experiment->counter_names.count
+                : method == METHOD_WORK     ? WORK_COUNT
                                             : TRAIT_COUNT;
     Matrix points = matrix_make(arena, experiment->subjects.count, width);
     for (int p = 0; p < points.rows; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
+        const TimedProgram *subject = &experiment->subjects.at[p];
         const double *values = method == METHOD_MILEPOST   ? subject->features.milepost.value
                                : method == METHOD_COUNTERS ? subject->counters
+                               : method == METHOD_WORK     ? subject->features.work->share
                                                            : subject->features.traits;
-        memcpy(matrix_row(points, p), values, width * sizeof *values);
+        for (int f = 0; f < width; f++)
+            CELL(points, p, f) = values[f] * (method == METHOD_WORK ? work_weight(f) : 1);
     }
-    if (method != METHOD_LOOPS)
+    if (method == METHOD_MILEPOST || method == METHOD_COUNTERS)
         standardize(arena, points, known);
     return points;
 }
@@ -137,6 +147,7 @@ static Distances measure_apart(Arena *arena, const Experiment *experiment, int k
 
 Distances program_distances(Arena *arena, const Experiment *experiment, int known, Method method)
 {
+    method = distance_method(experiment, method);
     Distances distances = measure_apart(arena, experiment, known, method);
     for (int i = 0; i < distances.count; i++)
         rescale(distances.at[i], known);

@@ -13,19 +13,26 @@ typedef enum {
 } Method;
 
 #define STATIC_METHODS METHOD_REACTIONS
+#define DEFAULT_METHOD METHOD_COMBINED
 
 extern const char *const method_names[METHOD_COUNT];
 extern const char *const method_descriptions[METHOD_COUNT];
 
 #define MOST_SETTINGS 2
 
-int method_settings(Method method);
+int method_settings(const Experiment *experiment, Method method);
 
 /* A matrix for each setting of a method, among which a learner chooses. */
 typedef struct {
     int count;
     Matrix at[MOST_SETTINGS];
 } Distances;
+
+/* In a distance. A whole program gains far less than a kernel that looks like its hot loops. */
+static inline double work_weight(WorkKind kind)
+{
+    return kind == WORK_LARGE ? 3 : 1;
+}
 
 /* Between the experiment's programs. The first `known` of them set the scales. */
 Distances program_distances(Arena *arena, const Experiment *experiment, int known, Method method);

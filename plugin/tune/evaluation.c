@@ -7,18 +7,34 @@
 
 #define RESAMPLES 4000
 
-static Picks picks_make(Arena *arena, const Lesson *lesson)
+typedef struct {
+    Arena *arena;
+    Evaluation *evaluation;
+    Lesson lesson;
+    int first, end; /* the scored programs */
+    int *folds;     /* by program; -1 if it only teaches */
+} Examiner;
+
+static bool was_tried(const Examiner *examiner, int program, int sequence)
 {
-    return (Picks){.first = NEW(arena, double, lesson->shares.rows),
-                   .five = NEW(arena, double, lesson->shares.rows)};
+    return timing_was_tried(
+        &examiner->evaluation->experiment->subjects.at[program].timings[sequence]);
 }
 
-Picks evaluate_fixed(Arena *arena, const Lesson *lesson, int sequence)
+/* A program that was not tried with the sequence keeps the baseline. */
+static Result fixed_result(const Examiner *examiner, int program, int sequence)
 {
-    Picks picks = picks_make(arena, lesson);
-    for (int p = 0; p < lesson->shares.rows; p++)
-        picks.first[p] = picks.five[p] = CELL(lesson->shares, p, sequence);
-    return picks;
+    int pick = was_tried(examiner, program, sequence) ? sequence : BASELINE;
+    double share = CELL(examiner->lesson.shares, program, pick);
+    return (Result){share, share, pick, NULL, NAN};
+}
+
+static Result *score_fixed(const Examiner *examiner, int sequence)
+{
+    Result *results = NEW(examiner->arena, Result, examiner->end);
+    for (int p = examiner->first; p < examiner->end; p++)
+        results[p] = fixed_result(examiner, p, sequence);
+    return results;
 }
 
 /* A value is the best drawn if it is drawn and none above it is. */
@@ -34,35 +50,73 @@ static double expected_best(Arena *arena, const double *values, int count, int d
     return expected;
 }
 
-Picks evaluate_random(Arena *arena, const Lesson *lesson)
+/* The expectation for sequences drawn at random, without replacement. */
+static Result *score_random(const Examiner *examiner)
 {
-    Matrix shares = lesson->shares;
-    Picks picks = picks_make(arena, lesson);
-    for (int p = 0; p < shares.rows; p++) {
-        picks.first[p] = expected_best(arena, matrix_row(shares, p), shares.columns, 1);
-        picks.five[p] = expected_best(arena, matrix_row(shares, p), shares.columns, PICK_COUNT);
+    Arena *arena = examiner->arena;
+    Result *results = NEW(arena, Result, examiner->end);
+    double *shares = NEW(arena, double, examiner->lesson.shares.columns);
+    for (int p = examiner->first; p < examiner->end; p++) {
+        int count = 0;
+        for (int s = 0; s < examiner->lesson.shares.columns; s++)
+            if (was_tried(examiner, p, s))
+                shares[count++] = CELL(examiner->lesson.shares, p, s);
+        results[p] = (Result){expected_best(arena, shares, count, 1),
+                              expected_best(arena, shares, count, PICK_COUNT), -1, NULL, NAN};
     }
-    return picks;
+    return results;
 }
 
-Picks evaluate_method(Arena *arena, const Lesson *lesson, Method method, const Distances *distances,
-                      Learner learner)
+/* The default is scored as `predict` offers it, without the picks that it expects to lose. */
+static Result predict(const Examiner *examiner, Arena *scratch, const Predictor *predictor,
+                      const Distances *distances, int program)
 {
-    Matrix shares = lesson->shares;
-    Picks picks = picks_make(arena, lesson);
-    picks.predicted = matrix_make(arena, shares.rows, shares.columns);
-    for (int p = 0; p < shares.rows; p++) {
+    const Experiment *experiment = examiner->evaluation->experiment;
+    int width = experiment->sequences.count;
+    Forecast *forecasts = forecast_all(scratch, experiment, predictor, distances, program);
+    bool *allowed = NEW(scratch, bool, width);
+    for (int s = 0; s < width; s++)
+        allowed[s] = was_tried(examiner, program, s) &&
+                     !(predictor->method == DEFAULT_METHOD && forecast_loses(forecasts[s]));
+    Ints picks = predictor_picks(scratch, predictor,
+                                 predictor_shares(scratch, predictor, distances, program), allowed,
+                                 PICK_COUNT);
+    Result result = fixed_result(examiner, program, picks.at[0]);
+    result.forecasts = COPY(examiner->arena, forecasts, width);
+    double ranged = 0, within = 0;
+    for (const int *s = picks.at; s < picks.at + picks.count; s++) {
+        double speedup = subject_speedup(&experiment->subjects.at[program], *s);
+        result.five = fmax(result.five, CELL(examiner->lesson.shares, program, *s));
+        ranged += *s != BASELINE;
+        within += *s != BASELINE && speedup >= forecasts[*s].low && speedup <= forecasts[*s].high;
+    }
+    result.within = ranged ? within / ranged : NAN;
+    return result;
+}
+
+/* Each fold by a predictor that was trained and tuned without it. */
+static Result *score_method(const Examiner *examiner, Method method)
+{
+    const Evaluation *evaluation = examiner->evaluation;
+    Result *results = NEW(examiner->arena, Result, examiner->end);
+    Arena arena = {0};
+    Distances distances = program_distances(
+        &arena, evaluation->experiment, examiner->first ? examiner->first : examiner->end, method);
+    for (int fold = 0; fold < evaluation->folds; fold++) {
         Arena scratch = {0};
-        Predictor predictor = predictor_train(&scratch, lesson, method, distances, learner, p);
-        const double *predicted = predictor_shares(&scratch, &predictor, distances, p);
-        Ints chosen = predictor_picks(&scratch, &predictor, predicted, NULL, PICK_COUNT);
-        picks.first[p] = CELL(shares, p, chosen.at[0]);
-        for (int i = 0; i < chosen.count; i++)
-            picks.five[p] = fmax(picks.five[p], CELL(shares, p, chosen.at[i]));
-        memcpy(matrix_row(picks.predicted, p), predicted, shares.columns * sizeof *predicted);
+        Ints known = {0};
+        for (int p = 0; p < examiner->end; p++)
+            if (examiner->folds[p] != fold)
+                PUSH(&scratch, known, p);
+        Predictor predictor = predictor_train(&scratch, &examiner->lesson, method, &distances,
+                                              evaluation->plan.learner, known);
+        for (int p = examiner->first; p < examiner->end; p++)
+            if (examiner->folds[p] == fold)
+                results[p] = predict(examiner, &scratch, &predictor, &distances, p);
         arena_free(&scratch);
     }
-    return picks;
+    arena_free(&arena);
+    return results;
 }
 
 Interval interval_of(const double *values, int count)
@@ -82,54 +136,114 @@ Interval interval_of(const double *values, int count)
     return interval;
 }
 
-static MethodScore score(Arena *arena, const char *name, Picks picks, Picks rival, int count)
+typedef VECTOR(double) Values;
+
+/* The mean of each group that has one. `values` is by program, and may hold NAN. */
+static Values by_group(const Examiner *examiner, Arena *arena, const double *values)
 {
-    double *gains = NEW(arena, double, count);
-    for (int p = 0; p < count; p++)
-        gains[p] = picks.first[p] - rival.first[p];
-    return (MethodScore){name, interval_of(picks.first, count), interval_of(picks.five, count),
-                         interval_of(gains, count)};
+    double *sums = NEW(arena, double, examiner->end);
+    int *sizes = NEW(arena, int, examiner->end);
+    for (int p = examiner->first; p < examiner->end; p++) {
+        sums[examiner->lesson.groups[p]] += isnan(values[p]) ? 0 : values[p];
+        sizes[examiner->lesson.groups[p]] += !isnan(values[p]);
+    }
+    Values means = {0};
+    for (int group = 0; group < examiner->end; group++)
+        if (sizes[group])
+            PUSH(arena, means, sums[group] / sizes[group]);
+    return means;
 }
 
-Evaluation evaluate(Arena *arena, const Experiment *experiment, const bool chosen[METHOD_COUNT],
-                    Learner learner)
+static double group_mean(const Examiner *examiner, const double *values)
+{
+    Arena arena = {0};
+    Values means = by_group(examiner, &arena, values);
+    double mean = means.count ? 0 : NAN;
+    for (int group = 0; group < means.count; group++)
+        mean += means.at[group] / means.count;
+    arena_free(&arena);
+    return mean;
+}
+
+static Interval group_interval(const Examiner *examiner, const double *values)
+{
+    Values means = by_group(examiner, examiner->arena, values);
+    return interval_of(means.at, means.count);
+}
+
+static void add_score(const Examiner *examiner, const char *name, Result *results)
+{
+    Arena *arena = examiner->arena;
+    Matrix values = matrix_make(arena, 4, examiner->end);
+    double *first = matrix_row(values, 0), *five = matrix_row(values, 1);
+    double *gain = matrix_row(values, 2), *within = matrix_row(values, 3);
+    for (int p = examiner->first; p < examiner->end; p++) {
+        first[p] = results[p].first;
+        five[p] = results[p].five;
+        gain[p] = first[p] - fixed_result(examiner, p, examiner->evaluation->hindsight).first;
+        within[p] = results[p].within;
+    }
+    PUSH(arena, examiner->evaluation->scores,
+         (MethodScore){name, group_interval(examiner, first), group_interval(examiner, five),
+                       group_interval(examiner, gain), group_mean(examiner, within), results});
+}
+
+static int find_hindsight(const Examiner *examiner)
+{
+    int width = examiner->lesson.shares.columns;
+    double *means = NEW(examiner->arena, double, width);
+    double *shares = NEW(examiner->arena, double, examiner->end);
+    for (int s = 0; s < width; s++) {
+        for (int p = examiner->first; p < examiner->end; p++)
+            shares[p] = fixed_result(examiner, p, s).first;
+        means[s] = group_mean(examiner, shares);
+    }
+    return rank_descending(examiner->arena, means, width)[0];
+}
+
+Evaluation evaluate(Arena *arena, const Experiment *experiment, Examination plan)
 {
     int count = experiment->subjects.count;
-    Lesson lesson = lesson_make(arena, experiment);
-    Evaluation result = {
-        .experiment = experiment,
-        .learner = learner,
-        .noise = experiment_noise(experiment),
-        .hindsight =
-            rank_descending(arena, column_means(arena, lesson.shares), lesson.shares.columns)[0],
-    };
-    Picks rival = evaluate_fixed(arena, &lesson, result.hindsight);
-    PUSH(arena, result.scores,
-         score(arena, "nothing", evaluate_fixed(arena, &lesson, BASELINE), rival, count));
-    PUSH(arena, result.scores,
-         score(arena, "random", evaluate_random(arena, &lesson), rival, count));
-    PUSH(arena, result.scores, score(arena, "hindsight", rival, rival, count));
-    for (Method method = 0; method < METHOD_COUNT; method++) {
-        if (!chosen[method])
-            continue;
-        Distances distances = program_distances(arena, experiment, count, method);
-        Picks picks = evaluate_method(arena, &lesson, method, &distances, learner);
-        PUSH(arena, result.scores, score(arena, method_names[method], picks, rival, count));
-        result.predicted[method] = picks.predicted;
+    Experiment scored = *experiment;
+    scored.subjects.at += plan.first_scored;
+    scored.subjects.count -= plan.first_scored;
+    Evaluation result = {experiment, plan, .noise = experiment_noise(&scored),
+                         .groups = experiment_group_count(&scored)};
+    result.folds = plan.first_scored                                            ? 1
+                   : count > MOST_LEFT_OUT_SINGLY && result.groups > FOLD_COUNT ? FOLD_COUNT
+                                                                                : result.groups;
+    Examiner examiner = {arena,
+                         &result,
+                         lesson_make(arena, experiment),
+                         plan.first_scored,
+                         count,
+                         arena_ints(arena, count, -1)};
+    double *logarithms = NEW(arena, double, count);
+    for (int p = plan.first_scored; p < count; p++) {
+        examiner.folds[p] = examiner.lesson.groups[p] % result.folds;
+        logarithms[p] = log(subject_best(&experiment->subjects.at[p], experiment->sequences.count));
     }
+    result.best_speedup = exp(group_mean(&examiner, logarithms));
+    result.hindsight = find_hindsight(&examiner);
 
-    double logarithm = 0;
-    for (int p = 0; p < count; p++)
-        logarithm += log(subject_best(&experiment->subjects.at[p], lesson.shares.columns)) / count;
-    result.best_speedup = exp(logarithm);
+    add_score(&examiner, "nothing", score_fixed(&examiner, BASELINE));
+    add_score(&examiner, "random", score_random(&examiner));
+    add_score(&examiner, "hindsight", score_fixed(&examiner, result.hindsight));
+    if (plan.rival >= 0)
+        add_score(&examiner, "rival", score_fixed(&examiner, plan.rival));
+    for (Method method = 0; method < METHOD_COUNT; method++)
+        if (plan.methods[method])
+            add_score(&examiner, method_names[method], score_method(&examiner, method));
     return result;
 }
 
 double *evaluation_speedups(Arena *arena, const Evaluation *evaluation, Method method, int program)
 {
-    Matrix shares = evaluation->predicted[method];
-    double *speedups = NEW(arena, double, shares.columns);
-    for (int s = 0; s < shares.columns; s++)
-        speedups[s] = shares_speedup(matrix_row(shares, program), s);
+    const MethodScore *score = evaluation->scores.at;
+    while (score->name != method_names[method])
+        score++;
+    double *speedups = NEW(arena, double, evaluation->experiment->sequences.count);
+    for (int s = 0; s < evaluation->experiment->sequences.count; s++)
+        speedups[s] = fmax(0, score->results[program].forecasts[s].speedup);
     return speedups;
 }

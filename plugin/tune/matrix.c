@@ -5,15 +5,31 @@
 #include <lapacke.h>
 #include <math.h>
 
-Matrix matrix_without(Arena *arena, Matrix matrix, int row, int column)
+Matrix matrix_rows(Arena *arena, Matrix matrix, Ints rows)
 {
-    Matrix rest = matrix_make(arena, matrix.rows - (row >= 0), matrix.columns - (column >= 0));
-    double *next = rest.at;
-    for (int i = 0; i < matrix.rows; i++)
-        for (int j = 0; i != row && j < matrix.columns; j++)
-            if (j != column)
-                *next++ = CELL(matrix, i, j);
-    return rest;
+    Matrix part = matrix_make(arena, rows.count, matrix.columns);
+    for (int i = 0; i < rows.count; i++)
+        memcpy(matrix_row(part, i), matrix_row(matrix, rows.at[i]),
+               matrix.columns * sizeof(double));
+    return part;
+}
+
+Matrix matrix_square(Arena *arena, Matrix matrix, Ints rows)
+{
+    Matrix part = matrix_make(arena, rows.count, rows.count);
+    for (int i = 0; i < rows.count; i++)
+        for (int j = 0; j < rows.count; j++)
+            CELL(part, i, j) = CELL(matrix, rows.at[i], rows.at[j]);
+    return part;
+}
+
+void matrix_solve(Matrix matrix, double *values)
+{
+    if (matrix.rows == 1)
+        *values /= *matrix.at;
+    else
+        LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', matrix.rows, 1, matrix.at, matrix.rows, values,
+                           matrix.rows);
 }
 
 double *column_means(Arena *arena, Matrix matrix)
@@ -76,7 +92,9 @@ Matrix matrix_product(Arena *arena, Matrix a, Form a_form, Matrix b, Form b_form
 
 Eigen matrix_eigen(Arena *arena, Matrix matrix)
 {
-    Eigen eigen = {matrix_without(arena, matrix, -1, -1), NEW(arena, double, matrix.rows)};
+    Eigen eigen = {
+        {matrix.rows, matrix.columns, COPY(arena, matrix.at, matrix.rows * matrix.columns)},
+        NEW(arena, double, matrix.rows)};
     int status = LAPACKE_dsyevd(LAPACK_ROW_MAJOR, 'V', 'U', matrix.rows, eigen.vectors.at,
                                 matrix.rows, eigen.values);
     if (status == LAPACK_WORK_MEMORY_ERROR || status == LAPACK_TRANSPOSE_MEMORY_ERROR)

@@ -1,7 +1,7 @@
 /* Dense matrices. OpenBLAS and LAPACKE give the products and eigenvectors. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 #include <stdbool.h>
 
@@ -22,8 +22,13 @@ static inline double *matrix_row(Matrix matrix, int row)
 
 #define CELL(matrix, row, column) (matrix_row(matrix, row)[column])
 
-/* A copy without a row and a column, either of which may be -1 for none. */
-Matrix matrix_without(Arena *arena, Matrix matrix, int row, int column);
+/* A copy of some rows, or of those and the same columns. */
+Matrix matrix_rows(Arena *arena, Matrix matrix, Ints rows);
+Matrix matrix_square(Arena *arena, Matrix matrix, Ints rows);
+
+/* Replaces `values` by x, where `matrix` x = `values`. The matrix is positive definite, and is
+ * lost. */
+void matrix_solve(Matrix matrix, double *values);
 
 double *column_means(Arena *arena, Matrix matrix);
 

@@ -2,15 +2,33 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "format/csv_header.h"
 #include "format/csv_read.h"
+
+#include <ctype.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CORES "{cores}"
+
+static bool read_table(Arena *arena, const char *path, CsvColumns known, CsvTable *csv,
+                       Strings *warnings, Error *error)
+{
+    if (!csv_read(arena, path, known.required, known.optional, csv, error))
+        return false;
+    for (int i = 0; i < csv->warnings.count; i++)
+        PUSH(arena, *warnings, csv->warnings.at[i]);
+    return true;
+}
 
 /* A cell of words, spelt in one way however it was spaced and quoted. */
 static bool read_words(Arena *arena, const CsvTable *csv, int row, const char *column,
                        const char **text, Error *error)
 {
+    if (text_starts(csv_text(csv, row, column), "#NAME?"))
+        return CSV_FAIL(error, csv, row,
+                        "a spreadsheet took the cell '%s' for a formula, and lost it; format the "
+                        "column as text, and type it again",
+                        column);
     Strings words = {0};
     bool closed = words_split(arena, csv_text(csv, row, column), &words);
     *text = words_join(arena, words);
@@ -23,6 +41,7 @@ static bool read_benchmark(Arena *arena, const CsvTable *csv, int row, Benchmark
 {
     const char *function = csv_text(csv, row, "function");
     benchmark->function = *function ? function : NULL;
+    benchmark->group = csv_text(csv, row, "group");
     benchmark->directory = path_join(arena, csv->path, "..");
     if (!csv_filled(csv, row, "program", &benchmark->name, error) ||
         !read_words(arena, csv, row, "sources", &benchmark->sources, error) ||
@@ -36,12 +55,13 @@ static bool read_benchmark(Arena *arena, const CsvTable *csv, int row, Benchmark
                     benchmark->name);
 }
 
-bool suite_read(Arena *arena, const char *path, Suite *suite, Error *error)
+bool suite_read(Arena *arena, const char *path, Suite *suite, Strings *warnings, Error *error)
 {
     CsvTable csv;
-    if (!csv_read(arena, path, LIST("program"),
-                  LIST("sources", "support", "flags", "arguments", "function", "units"), &csv,
-                  error))
+    if (!read_table(arena, path,
+                    (CsvColumns){LIST("program"), LIST("sources", "support", "flags", "arguments",
+                                                       "function", "units", "group")},
+                    &csv, warnings, error))
         return false;
     *suite = (Suite){0};
     Map seen = {0};
@@ -72,6 +92,28 @@ static bool read_sequence(Arena *arena, const CsvTable *csv, int row, Sequence *
         return false;
     if (!*sequence->compiler)
         sequence->compiler = "gcc";
+    return true;
+}
+
+/* Under any other heading, clang's rows would pass for GCC's. */
+static bool check_compilers(const CsvTable *csv, Error *error)
+{
+    if (text_find("compiler", csv->columns.at, csv->columns.count) >= 0)
+        return true;
+    for (int r = 0; r < csv->rows.count; r++) {
+        Strings cells = csv->rows.at[r].cells;
+        for (int c = 0; c < cells.count; c++) {
+            const char *column = csv->columns.at[c], *name = path_base(cells.at[c]);
+            bool is_compiler =
+                strncasecmp(name, "clang", 5) == 0 && !isalpha((unsigned char)name[5]);
+            if (is_compiler && !csv_is_remark(column) &&
+                !text_lists("program dimension choice", column, strlen(column)))
+                return CSV_FAIL(error, csv, r,
+                                "the column '%s' names a compiler, %s, but would not be read as "
+                                "one; name it 'compiler', or else 'remarks'",
+                                column, cells.at[c]);
+        }
+    }
     return true;
 }
 
@@ -126,10 +168,14 @@ static const char *fill_in_cores(Arena *arena, const char *flags, int cores)
     return words_join(arena, words);
 }
 
-bool space_read(Arena *arena, const char *path, int cores, Sequences *sequences, Error *error)
+bool space_read(Arena *arena, const char *path, int cores, Sequences *sequences, Strings *warnings,
+                Error *error)
 {
     CsvTable csv;
-    if (!csv_read(arena, path, LIST("dimension", "flags"), LIST("choice", "compiler"), &csv, error))
+    if (!read_table(arena, path,
+                    (CsvColumns){LIST("dimension", "flags"), LIST("choice", "compiler")}, &csv,
+                    warnings, error) ||
+        !check_compilers(&csv, error))
         return false;
     *sequences = (Sequences){0};
     Map seen = {0};
@@ -185,10 +231,14 @@ static bool import_timing(const CsvTable *csv, int row, Timing *timing, Error *e
                                    text);
 }
 
-bool timings_import(Arena *arena, const char *path, Experiment *experiment, Error *error)
+bool timings_import(Arena *arena, const char *path, const char *baseline, Experiment *experiment,
+                    Strings *warnings, Error *error)
 {
     CsvTable csv;
-    if (!csv_read(arena, path, LIST("program", "flags", "seconds"), NULL, &csv, error))
+    if (!read_table(arena, path,
+                    (CsvColumns){LIST("program", "flags", "seconds"), LIST("compiler")}, &csv,
+                    warnings, error) ||
+        !check_compilers(&csv, error))
         return false;
     Map seen = {0};
     int *sequence_of = NEW(arena, int, csv.rows.count);
@@ -205,7 +255,9 @@ bool timings_import(Arena *arena, const char *path, Experiment *experiment, Erro
     for (int p = 0; p < experiment->subjects.count; p++)
         experiment->subjects.at[p].timings = NEW(arena, Timing, experiment->sequences.count);
     for (int r = 0; r < csv.rows.count; r++) {
-        const char *name = csv_text(&csv, r, "program");
+        const char *name;
+        if (!csv_filled(&csv, r, "program", &name, error))
+            return false;
         int p = experiment_find(experiment, name);
         if (p < 0)
             return CSV_FAIL(error, &csv, r,
@@ -215,13 +267,27 @@ bool timings_import(Arena *arena, const char *path, Experiment *experiment, Erro
         if (!import_timing(&csv, r, &experiment->subjects.at[p].timings[sequence_of[r]], error))
             return false;
     }
-    for (int p = 0; p < experiment->subjects.count; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
-        if (!(timing_seconds(&subject->timings[BASELINE]) > 0))
-            return FAIL(error,
-                        "%s: %s has no time for the baseline, '%s', which the first row sets; add "
-                        "one, or take the program out of the suite",
-                        path, subject->name, experiment->sequences.at[BASELINE].flags);
+    return experiment_set_baseline(arena, experiment, baseline, error) ||
+           FAIL(error, "%s: %s", path, error->message);
+}
+
+bool groups_import(Arena *arena, const char *path, Experiment *experiment, Strings *warnings,
+                   Error *error)
+{
+    CsvTable csv;
+    if (!read_table(arena, path, (CsvColumns){LIST("program", "group"), LIST(NULL)}, &csv, warnings,
+                    error))
+        return false;
+    int *lines = NEW(arena, int, experiment->subjects.count);
+    for (int r = 0; r < csv.rows.count; r++) {
+        const char *name = csv_text(&csv, r, "program");
+        int p = experiment_find(experiment, name);
+        if (p < 0)
+            return CSV_FAIL(error, &csv, r, "the table has no program '%s'; remove the row", name);
+        if (lines[p])
+            return CSV_FAIL(error, &csv, r, "line %d also lists %s; keep one", lines[p], name);
+        lines[p] = csv.rows.at[r].line;
+        experiment->subjects.at[p].group = csv_text(&csv, r, "group");
     }
     return true;
 }
@@ -233,7 +299,7 @@ bool counters_import(Arena *arena, const char *path, Experiment *experiment, Err
         return false;
     Strings names = {0};
     for (int c = 0; c < csv.columns.count; c++)
-        if (!text_equal(csv.columns.at[c], "program"))
+        if (!text_equal(csv.columns.at[c], "program") && !csv_is_remark(csv.columns.at[c]))
             PUSH(arena, names, csv.columns.at[c]);
     if (!names.count)
         return FAIL(error, "%s: there are no counters; add a column for each", path);
@@ -245,7 +311,7 @@ bool counters_import(Arena *arena, const char *path, Experiment *experiment, Err
         int p = experiment_find(experiment, csv_text(&csv, r, "program"));
         if (p < 0)
             continue;
-        Subject *subject = &experiment->subjects.at[p];
+        TimedProgram *subject = &experiment->subjects.at[p];
         if (subject->counters)
             return CSV_FAIL(error, &csv, r, "%s has a second row; keep one", subject->name);
         subject->counters = NEW(arena, double, names.count);

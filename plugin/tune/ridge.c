@@ -7,7 +7,6 @@
 Ridge ridge_prepare(Arena *arena, Matrix program_kernel, Eigen sequence_kernel, Matrix targets)
 {
     Ridge ridge = {
-        .sequences = sequence_kernel,
         .kernel_means = column_means(arena, program_kernel),
         .target_means = column_means(arena, targets),
     };
@@ -20,10 +19,17 @@ Ridge ridge_prepare(Arena *arena, Matrix program_kernel, Eigen sequence_kernel, 
             CELL(centred, p, q) += mean - ridge.kernel_means[p];
     ridge.programs = matrix_eigen(arena, centred);
 
-    Matrix half = matrix_product(arena, ridge.programs.vectors, TRANSPOSED,
-                                 matrix_less(arena, targets, ridge.target_means), PLAIN);
-    ridge.rotated = matrix_product(arena, half, PLAIN, sequence_kernel.vectors, PLAIN);
+    ridge.half_rotated = matrix_product(arena, ridge.programs.vectors, TRANSPOSED,
+                                        matrix_less(arena, targets, ridge.target_means), PLAIN);
+    ridge_set_sequences(arena, &ridge, sequence_kernel);
     return ridge;
+}
+
+void ridge_set_sequences(Arena *arena, Ridge *ridge, Eigen sequence_kernel)
+{
+    ridge->sequences = sequence_kernel;
+    ridge->rotated =
+        matrix_product(arena, ridge->half_rotated, PLAIN, sequence_kernel.vectors, PLAIN);
 }
 
 /* The share of a component of the targets that the fit leaves unexplained. */
@@ -58,23 +64,46 @@ Fit ridge_fit(Arena *arena, const Ridge *ridge, double penalty)
     return fit;
 }
 
-/* Each eigenvector of the sequences is a regression of its own, in which leaving a program out
- * divides its residual by one less its leverage. */
-Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty)
+/* Each eigenvector of the sequences is a regression of its own. There a group's residuals are its
+ * errors times the identity less its block of the hat matrix. */
+static void leave_out(const Ridge *ridge, Ints members, Matrix shares, Matrix errors)
+{
+    Arena arena = {0};
+    int size = members.count, count = errors.rows;
+    Matrix block = matrix_make(&arena, size, size), pairs = matrix_make(&arena, size * size, count);
+    for (int pair = 0; pair < pairs.rows; pair++)
+        for (int i = 0; i < count; i++)
+            CELL(pairs, pair, i) = CELL(ridge->programs.vectors, members.at[pair / size], i) *
+                                   CELL(ridge->programs.vectors, members.at[pair % size], i);
+    Matrix freedom = matrix_product(&arena, pairs, PLAIN, shares, PLAIN);
+    double *values = NEW(&arena, double, size);
+    for (int j = 0; j < errors.columns; j++) {
+        for (int pair = 0; pair < pairs.rows; pair++)
+            block.at[pair] = CELL(freedom, pair, j) - 1.0 / count;
+        for (int m = 0; m < size; m++)
+            values[m] = CELL(errors, members.at[m], j);
+        matrix_solve(block, values);
+        for (int m = 0; m < size; m++)
+            CELL(errors, members.at[m], j) = values[m];
+    }
+    arena_free(&arena);
+}
+
+Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty, const int *groups)
 {
     Matrix errors = residuals(arena, ridge, penalty);
-    int count = errors.rows;
-    Matrix squares = matrix_make(arena, count, count);
-    Matrix shares = matrix_make(arena, count, errors.columns);
-    for (int i = 0; i < count; i++) {
-        for (int p = 0; p < count; p++)
-            CELL(squares, p, i) =
-                CELL(ridge->programs.vectors, p, i) * CELL(ridge->programs.vectors, p, i);
+    Matrix shares = matrix_make(arena, errors.rows, errors.columns);
+    for (int i = 0; i < errors.rows; i++)
         for (int j = 0; j < errors.columns; j++)
             CELL(shares, i, j) = unexplained(ridge, i, j, penalty);
+    Ints members = {0};
+    for (int p = 0; p < errors.rows; p++) {
+        members.count = 0;
+        for (int q = 0; q < errors.rows; q++)
+            if (groups[q] == groups[p])
+                PUSH(arena, members, q);
+        if (members.at[0] == p)
+            leave_out(ridge, members, shares, errors);
     }
-    Matrix freedom = matrix_product(arena, squares, PLAIN, shares, PLAIN);
-    for (int cell = 0; cell < count * errors.columns; cell++)
-        errors.at[cell] /= freedom.at[cell] - 1.0 / count;
     return matrix_product(arena, errors, PLAIN, ridge->sequences.vectors, TRANSPOSED);
 }

@@ -14,13 +14,17 @@ typedef struct {
 typedef struct {
     Eigen programs, sequences;
     const double *kernel_means, *target_means;
-    Matrix rotated; /* the centred targets, in the two bases of eigenvectors */
+    Matrix half_rotated,
+        rotated; /* the centred targets, in the programs' eigenvectors and in both */
 } Ridge;
 
 /* `targets` is by program, then by sequence. There are at least two programs. */
 Ridge ridge_prepare(Arena *arena, Matrix program_kernel, Eigen sequence_kernel, Matrix targets);
 
+void ridge_set_sequences(Arena *arena, Ridge *ridge, Eigen sequence_kernel);
+
 Fit ridge_fit(Arena *arena, const Ridge *ridge, double penalty);
 
-/* Each program's targets, less what a fit without that program would predict. */
-Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty);
+/* Each program's targets, less what a fit without its group would predict. `groups` is by
+ * program, and there are at least two. */
+Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty, const int *groups);

@@ -3,11 +3,10 @@
  * speedup itself would let the few programs that gain most decide the fit. */
 #include "tune/speedups.h"
 
+#include "tune/fallback.h"
 #include "tune/svr.h"
 
 #include <math.h>
-
-#define LEAST_SHARE 0.02 /* a regression can go below 0, and a speedup cannot */
 
 const char *const learner_names[LEARNER_COUNT] = {"ridge", "svr"};
 
@@ -15,21 +14,49 @@ static const double program_sharpness[] = {0.5, 2};
 static const double sequence_sharpness[SEQUENCE_KERNELS] = {0.5, 2};
 static const double penalties[] = {0.3, 1, 3, 10, 30, 100};
 
+/* In place of each NAN. */
+static void fill_in(Arena *arena, Matrix shares)
+{
+    double *means = NEW(arena, double, shares.rows);
+    for (int p = 0; p < shares.rows; p++) {
+        int count = 0;
+        for (int s = 0; s < shares.columns; s++) {
+            count += !isnan(CELL(shares, p, s));
+            means[p] += fmax(0, CELL(shares, p, s));
+        }
+        means[p] /= count;
+    }
+    for (int s = 0; s < shares.columns; s++) {
+        double sum = 0, count = 0;
+        for (int p = 0; p < shares.rows; p++) {
+            count += !isnan(CELL(shares, p, s));
+            sum += isnan(CELL(shares, p, s)) ? 0 : CELL(shares, p, s) - means[p];
+        }
+        for (int p = 0; p < shares.rows; p++)
+            if (isnan(CELL(shares, p, s)))
+                CELL(shares, p, s) = count ? fmax(0, fmin(1, means[p] + sum / count)) : 0;
+    }
+}
+
 Matrix experiment_shares(Arena *arena, const Experiment *experiment)
 {
     Matrix shares = matrix_make(arena, experiment->subjects.count, experiment->sequences.count);
     for (int p = 0; p < shares.rows; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
+        const TimedProgram *subject = &experiment->subjects.at[p];
         double best = subject_best(subject, shares.columns);
         for (int s = 0; s < shares.columns; s++)
-            CELL(shares, p, s) = fmax(0, subject_speedup(subject, s) / best);
+            CELL(shares, p, s) = timing_was_tried(&subject->timings[s])
+                                     ? fmax(0, subject_speedup(subject, s) / best)
+                                     : NAN;
     }
+    fill_in(arena, shares);
     return shares;
 }
 
 Lesson lesson_make(Arena *arena, const Experiment *experiment)
 {
-    Lesson lesson = {.shares = experiment_shares(arena, experiment)};
+    Lesson lesson = {experiment_shares(arena, experiment),
+                     .groups = experiment_groups(arena, experiment)};
     Matrix apart = sequence_distances(arena, experiment->sequences);
     for (int k = 0; k < SEQUENCE_KERNELS; k++) {
         lesson.sequence_kernels[k] = matrix_decay(arena, apart, sequence_sharpness[k]);
@@ -58,58 +85,76 @@ typedef struct {
     double sharpness, penalty, loss;
 } Choice;
 
-static Matrix program_kernel(Arena *arena, const Distances *distances, Choice choice, int held_out)
+static Matrix program_kernel(Arena *arena, const Distances *distances, Choice choice, Ints programs)
 {
-    Matrix known = matrix_without(arena, distances->at[choice.setting], held_out, held_out);
+    Matrix known = matrix_square(arena, distances->at[choice.setting], programs);
     return matrix_decay(arena, known, choice.sharpness);
 }
 
-/* Tries every choice of the two kernels and the penalty, leaving out each known program in turn. */
-static Choice choose(const Lesson *lesson, const Distances *distances, Matrix shares, int held_out)
+/* Tries every choice of the two kernels and the penalty, leaving out each known group in turn. */
+static Choice choose(const Lesson *lesson, const Distances *distances, const Predictor *predictor,
+                     const int *groups)
 {
     Choice best = {.loss = INFINITY};
-    for (int i = 0; i < distances->count * LENGTH(program_sharpness) * SEQUENCE_KERNELS; i++) {
+    for (int i = 0; i < distances->count * LENGTH(program_sharpness); i++) {
         Arena arena = {0};
-        Choice choice = {
-            .setting = i % distances->count,
-            .sequence_kernel = i / distances->count % SEQUENCE_KERNELS,
-            .sharpness = program_sharpness[i / distances->count / SEQUENCE_KERNELS],
-        };
-        Ridge ridge = ridge_prepare(&arena, program_kernel(&arena, distances, choice, held_out),
-                                    lesson->sequence_bases[choice.sequence_kernel], shares);
-        for (int l = 0; l < LENGTH(penalties); l++) {
-            choice.penalty = penalties[l];
-            choice.loss = ranking_loss(ridge_errors(&arena, &ridge, choice.penalty));
-            best = choice.loss < best.loss ? choice : best;
+        Choice choice = {.setting = i % distances->count,
+                         .sharpness = program_sharpness[i / distances->count]};
+        Ridge ridge =
+            ridge_prepare(&arena, program_kernel(&arena, distances, choice, predictor->programs),
+                          lesson->sequence_bases[0], predictor->known);
+        for (; choice.sequence_kernel < SEQUENCE_KERNELS; choice.sequence_kernel++) {
+            ridge_set_sequences(&arena, &ridge, lesson->sequence_bases[choice.sequence_kernel]);
+            for (int l = 0; l < LENGTH(penalties); l++) {
+                choice.penalty = penalties[l];
+                choice.loss = ranking_loss(ridge_errors(&arena, &ridge, choice.penalty, groups));
+                best = choice.loss < best.loss ? choice : best;
+            }
         }
         arena_free(&arena);
     }
     return best;
 }
 
-Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
-                          const Distances *distances, Learner learner, int held_out)
+static Predictor averaged(Arena *arena, Predictor predictor)
 {
-    Matrix shares = matrix_without(arena, lesson->shares, held_out, -1);
-    Predictor predictor = {.method = method, .learner = learner, .known = shares};
-    if (method == METHOD_AVERAGE) {
-        predictor.fit =
-            (Fit){column_means(arena, shares), matrix_make(arena, shares.rows, shares.columns)};
-        predictor.errors = matrix_less(arena, shares, predictor.fit.offset);
-        return predictor;
+    Matrix shares = predictor.known;
+    predictor.fit =
+        (Fit){column_means(arena, shares), matrix_make(arena, shares.rows, shares.columns)};
+    predictor.errors = matrix_less(arena, shares, predictor.fit.offset);
+    return predictor;
+}
+
+Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
+                          const Distances *distances, Learner learner, Ints programs)
+{
+    Matrix shares = matrix_rows(arena, lesson->shares, programs);
+    Predictor predictor = {
+        .method = method, .learner = learner, .programs = programs, .known = shares};
+    if (method == METHOD_AVERAGE)
+        return averaged(arena, predictor);
+    int *groups = NEW(arena, int, programs.count), count = 0;
+    int *numbers = arena_ints(arena, lesson->shares.rows, -1);
+    for (int p = 0; p < programs.count; p++) {
+        int *number = &numbers[lesson->groups[programs.at[p]]];
+        groups[p] = *number = *number < 0 ? count++ : *number;
     }
     /* The SVR takes the kernels that suit the ridge regression, which tries them far faster. */
-    Choice choice = choose(lesson, distances, shares, held_out);
-    Matrix kernel = program_kernel(arena, distances, choice, held_out);
+    Choice choice = choose(lesson, distances, &predictor, groups);
+    Matrix kernel = program_kernel(arena, distances, choice, programs);
     Ridge ridge =
         ridge_prepare(arena, kernel, lesson->sequence_bases[choice.sequence_kernel], shares);
     predictor.setting = choice.setting;
     predictor.sharpness = choice.sharpness;
-    predictor.errors = ridge_errors(arena, &ridge, choice.penalty);
-    predictor.fit =
-        learner == LEARNER_RIDGE
-            ? ridge_fit(arena, &ridge, choice.penalty)
-            : svr_fit(arena, kernel, lesson->sequence_kernels[choice.sequence_kernel], shares);
+    predictor.errors = ridge_errors(arena, &ridge, choice.penalty, groups);
+    if (method == DEFAULT_METHOD)
+        predictor.margin = fallback_margin(shares, predictor.errors, groups);
+    if (predictor.margin == MARGIN_NEVER)
+        return averaged(arena, predictor);
+    predictor.fit = learner == LEARNER_RIDGE
+                        ? ridge_fit(arena, &ridge, choice.penalty)
+                        : svr_fit(arena, kernel, lesson->sequence_kernels[choice.sequence_kernel],
+                                  shares, groups);
     return predictor;
 }
 
@@ -119,7 +164,8 @@ double *predictor_shares(Arena *arena, const Predictor *predictor, const Distanc
     Matrix weights = predictor->fit.weights;
     double *shares = COPY(arena, predictor->fit.offset, weights.columns);
     for (int p = 0; distances->count && p < weights.rows; p++) {
-        double distance = CELL(distances->at[predictor->setting], program, p + (p >= program));
+        double distance =
+            CELL(distances->at[predictor->setting], program, predictor->programs.at[p]);
         double similarity = exp(-predictor->sharpness * distance);
         for (int s = 0; s < weights.columns; s++)
             shares[s] += similarity * CELL(weights, p, s);
@@ -127,9 +173,21 @@ double *predictor_shares(Arena *arena, const Predictor *predictor, const Distanc
     return shares;
 }
 
-double shares_speedup(const double *shares, int sequence)
+/* -1 if none is allowed. */
+static int best_allowed(const double *values, const bool *allowed, int count)
 {
-    return fmax(LEAST_SHARE, shares[sequence]) / fmax(LEAST_SHARE, shares[BASELINE]);
+    int best = -1;
+    for (int s = 0; s < count; s++)
+        best = (!allowed || allowed[s]) && (best < 0 || values[s] > values[best]) ? s : best;
+    return best;
+}
+
+static int first_pick(Arena *arena, const Predictor *predictor, const double *shares,
+                      const bool *allowed)
+{
+    int count = predictor->known.columns, best = best_allowed(shares, allowed, count);
+    int usual = best_allowed(column_means(arena, predictor->known), allowed, count);
+    return best >= 0 && shares[best] - shares[usual] < predictor->margin ? usual : best;
 }
 
 /* What the true shares might be: the predicted ones with any known program's errors, or, should
@@ -155,11 +213,11 @@ Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *sha
     double *reached = NEW(arena, double, truths.rows); /* by truth: the best share so far */
     Ints picks = {0};
     while (picks.count < count) {
-        int best = -1;
+        int best = picks.count ? -1 : first_pick(arena, predictor, shares, allowed);
         double most = -INFINITY;
-        for (int s = 0; s < truths.columns; s++) {
+        for (int s = 0; picks.count && s < truths.columns; s++) {
             double gain = 0;
-            for (int t = 0; picks.count && t < truths.rows; t++)
+            for (int t = 0; t < truths.rows; t++)
                 gain += fmax(0, CELL(truths, t, s) - reached[t]);
             bool better = best < 0 || gain > most || (gain == most && shares[s] > shares[best]);
             if (better && !taken[s] && (!allowed || allowed[s])) {

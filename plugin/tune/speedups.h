@@ -13,15 +13,17 @@ typedef enum {
 extern const char *const learner_names[LEARNER_COUNT];
 
 /* Leaving one out to test and one more to tune still leaves one to learn from. */
-#define LEAST_PROGRAMS 3
+#define LEAST_GROUPS 3
 #define SEQUENCE_KERNELS 2
 
-/* By program and sequence: its speedup over the program's best, or 0 if it failed. */
+/* By program and sequence: its speedup over the program's best, or 0 if it failed. One that was
+ * never tried is taken to depart from the program's mean as it does for the other programs. */
 Matrix experiment_shares(Arena *arena, const Experiment *experiment);
 
 /* An experiment as the learners see it, whatever the method. */
 typedef struct {
     Matrix shares;
+    const int *groups; /* by program */
     Matrix sequence_kernels[SEQUENCE_KERNELS];
     Eigen sequence_bases[SEQUENCE_KERNELS];
 } Lesson;
@@ -33,24 +35,24 @@ typedef struct {
     Learner learner;
     int setting;      /* of the method */
     double sharpness; /* the kernel over programs is exp(-sharpness * distance) */
+    double margin;    /* see fallback.h; 0 but for the default method */
+    Ints programs;    /* that it learnt from */
     Fit fit;          /* of the shares */
-    Matrix known;     /* the shares that it learnt from */
-    Matrix errors;    /* in those, when each program in turn is left out */
+    Matrix known;     /* their shares */
+    Matrix errors;    /* in those, when each group in turn is left out */
 } Predictor;
 
-/* Learns from every program but `held_out`, which may be -1, and tunes itself on those alone. */
+/* Learns from some of the programs, and tunes itself on those alone. */
 Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
-                          const Distances *distances, Learner learner, int held_out);
+                          const Distances *distances, Learner learner, Ints programs);
 
-/* By sequence, for the one program in `distances` that the predictor has not learnt from. */
+/* By sequence, for a program of `distances` that the predictor has not learnt from. */
 double *predictor_shares(Arena *arena, const Predictor *predictor, const Distances *distances,
                          int program);
 
-/* The speedup over the baseline that predicted shares imply. */
-double shares_speedup(const double *shares, int sequence);
-
 /* Up to `count` of the `allowed` sequences (NULL allows all), to be tried in order. The first has
- * the best predicted share. Each of the others adds most to the best so far, on average over the
- * ways in which the prediction may be wrong, so they are not five spellings of one idea. */
+ * the best predicted share, if it leads the best average sequence by the margin. Each of the others
+ * adds most to the best so far, on average over the ways in which the prediction may be wrong, so
+ * they are not five spellings of one idea. */
 Ints predictor_picks(Arena *arena, const Predictor *predictor, const double *shares,
                      const bool *allowed, int count);

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Matrix program_kernel, sequence_kernel, departures;
+    const int *groups;
     Pair *pairs;
     int count;
 } Sample;
@@ -54,7 +55,7 @@ static Fit solve(Arena *arena, const Sample *sample, double cost, int fold)
     struct svm_problem problem = {0, NEW(arena, double, sample->count),
                                   NEW(arena, struct svm_node *, sample->count)};
     for (const Pair *pair = sample->pairs; pair < sample->pairs + sample->count; pair++) {
-        if (pair->program % FOLDS == fold)
+        if (sample->groups[pair->program] % FOLDS == fold)
             continue;
         problem.y[problem.l] = CELL(sample->departures, pair->program, pair->sequence);
         problem.x[problem.l++] = pair->kernel;
@@ -89,19 +90,20 @@ static double validate(Arena *arena, const Sample *sample, double cost)
     for (int fold = 0; fold < FOLDS; fold++) {
         Fit fit = solve(arena, sample, cost, fold);
         Matrix guess = matrix_product(arena, sample->program_kernel, PLAIN, fit.weights, PLAIN);
-        for (int p = fold; p < guess.rows; p += FOLDS)
-            for (int s = 0; s < guess.columns; s++)
+        for (int p = 0; p < guess.rows; p++)
+            for (int s = 0; sample->groups[p] % FOLDS == fold && s < guess.columns; s++)
                 loss += pow(fit.offset[s] + CELL(guess, p, s) - CELL(sample->departures, p, s), 2);
     }
     return loss;
 }
 
-Fit svr_fit(Arena *arena, Matrix program_kernel, Matrix sequence_kernel, Matrix targets)
+Fit svr_fit(Arena *arena, Matrix program_kernel, Matrix sequence_kernel, Matrix targets,
+            const int *groups)
 {
     Arena scratch = {0};
     const double *means = column_means(&scratch, targets);
     Sample sample = {program_kernel, sequence_kernel,
-                     .departures = matrix_less(&scratch, targets, means)};
+                     .departures = matrix_less(&scratch, targets, means), groups};
     draw_pairs(&scratch, &sample);
     double best = costs[0], least = INFINITY;
     for (int c = 0; c < LENGTH(costs); c++) {

@@ -1,6 +1,5 @@
 #include "tune/tables.h"
 
-#include "base/text.h"
 #include "tune/defaults.h"
 #include "tune/predictor.h"
 #include "tune/timings.h"
@@ -30,9 +29,18 @@ bool tables_load(Arena *arena, Strings paths, Experiment *experiment, Error *err
             !read_tables(arena, paths.at[i], bytes, experiment, error))
             return false;
     }
-    return experiment->subjects.count >= LEAST_PROGRAMS ||
-           FAIL(error, "%s: there are too few programs to learn from; measure at least %d",
-                text_join(arena, paths.at, paths.count, ", "), LEAST_PROGRAMS);
+    return true;
+}
+
+bool experiment_suits(const Experiment *experiment, Method method, Error *error)
+{
+    if (experiment_group_count(experiment) < LEAST_GROUPS)
+        return FAIL(error, "there are too few programs to learn from; measure at least %d%s",
+                    LEAST_GROUPS,
+                    experiment->subjects.count < LEAST_GROUPS ? "" : ", in different groups");
+    return method != METHOD_WORK || experiment_has_work(experiment) ||
+           FAIL(error, "the table is too old for the method 'work'; run its 'tune measure' again, "
+                       "which keeps the times");
 }
 
 Predictor predictor_learn(Arena *arena, const Experiment *experiment, Method method,
@@ -40,7 +48,8 @@ Predictor predictor_learn(Arena *arena, const Experiment *experiment, Method met
 {
     Lesson lesson = lesson_make(arena, experiment);
     Distances distances = program_distances(arena, experiment, experiment->subjects.count, method);
-    return predictor_train(arena, &lesson, method, &distances, learner, -1);
+    return predictor_train(arena, &lesson, method, &distances, learner,
+                           experiment_programs(arena, experiment));
 }
 
 bool predictor_load(Arena *arena, const char *path, Predictor *predictor, Experiment *experiment,

@@ -4,11 +4,11 @@
 #include "base/error.h"
 #include "tune/speedups.h"
 
-/* The one that did best on the built-in table, of those that need no run. */
-#define DEFAULT_METHOD METHOD_COMBINED
-
 /* Reads the tables, or the built-in one if there are none. */
 bool tables_load(Arena *arena, Strings paths, Experiment *experiment, Error *error);
+
+/* Whether there is enough to learn from, and the method's description of each program. */
+bool experiment_suits(const Experiment *experiment, Method method, Error *error);
 
 /* Learns from every program of the experiment. */
 Predictor predictor_learn(Arena *arena, const Experiment *experiment, Method method,

@@ -31,6 +31,12 @@ static json_t *features_json(const GraphFeatures *features)
                 edges, json_pack("[ii]", graph->edges[e].from + 1, graph->edges[e].to + 1));
         json_object_set_new(record, relation_names[relation], edges);
     }
+    if (features->work) {
+        json_t *shares = json_object();
+        for (WorkKind kind = 0; kind < WORK_COUNT; kind++)
+            json_object_set_new(shares, work_names[kind], json_real(features->work->share[kind]));
+        json_object_set_new(record, "work", shares);
+    }
     return record;
 }
 
@@ -61,17 +67,32 @@ void timings_write(FILE *out, const Experiment *experiment)
                       DIGITS);
     }
     for (int p = 0; p < experiment->subjects.count; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
+        const TimedProgram *subject = &experiment->subjects.at[p];
         json_t *timings = json_array();
         for (int s = 0; s < experiment->sequences.count; s++)
             json_array_append_new(timings, timing_json(&subject->timings[s]));
-        json_put_line(out,
-                      json_pack("{so so so so}", "program", json_path(subject->name), "portrait",
-                                features_json(&subject->features), "counters",
-                                json_reals(subject->counters, experiment->counter_names.count),
-                                "timings", timings),
-                      DIGITS);
+        json_put_line(
+            out,
+            json_pack("{so so* so so so}", "program", json_path(subject->name), "group",
+                      subject->group && *subject->group ? json_path(subject->group) : NULL,
+                      "portrait", features_json(&subject->features), "counters",
+                      json_reals(subject->counters, experiment->counter_names.count), "timings",
+                      timings),
+            DIGITS);
     }
+}
+
+static bool read_work(Arena *arena, const json_t *shares, GraphFeatures *features)
+{
+    Work *work = shares ? NEW(arena, Work, 1) : NULL;
+    features->work = work;
+    for (WorkKind kind = 0; work && kind < WORK_COUNT; kind++) {
+        const json_t *share = json_object_get(shares, work_names[kind]);
+        work->share[kind] = json_number_value(share);
+        if (!json_is_number(share) || work->share[kind] < 0 || work->share[kind] > 1)
+            return false;
+    }
+    return true;
 }
 
 static bool read_features(Arena *arena, const json_t *record, GraphFeatures *features)
@@ -83,7 +104,8 @@ static bool read_features(Arena *arena, const json_t *record, GraphFeatures *fea
     bool sound = json_get_reals(json_object_get(record, "share"), features->share, count) &&
                  json_get_reals(json_object_get(record, "milepost"), features->milepost.value,
                                 MILEPOST_COUNT) &&
-                 json_get_reals(json_object_get(record, "loops"), features->traits, TRAIT_COUNT);
+                 json_get_reals(json_object_get(record, "loops"), features->traits, TRAIT_COUNT) &&
+                 read_work(arena, json_object_get(record, "work"), features);
     for (int b = 0; sound && b < count; b++) {
         double counts[FEATURE_COUNT];
         sound = json_get_reals(json_array_get(blocks, b), counts, FEATURE_COUNT) &&
@@ -111,13 +133,15 @@ static bool read_timing(Arena *arena, json_t *value, Timing *timing)
 
 static bool read_subject(Arena *arena, Lines *lines, Experiment *experiment)
 {
-    const char *name;
+    const char *name, *group = "";
     json_t *features, *counters, *timings;
-    if (!lines_next(lines) || !lines_unpack(lines, "{ss so so so}", "program", &name, "portrait",
-                                            &features, "counters", &counters, "timings", &timings))
+    if (!lines_next(lines) ||
+        !lines_unpack(lines, "{ss s?s so so so}", "program", &name, "group", &group, "portrait",
+                      &features, "counters", &counters, "timings", &timings))
         return false;
-    Subject subject = {
+    TimedProgram subject = {
         .name = percent_decode(arena, name),
+        .group = percent_decode(arena, group),
         .timings = NEW(arena, Timing, experiment->sequences.count),
         .counters = NEW(arena, double, experiment->counter_names.count),
     };

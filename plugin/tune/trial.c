@@ -154,12 +154,18 @@ bool outputs_agree(Bytes expected, Bytes actual, double tolerance)
     return i == expected.size && j == actual.size;
 }
 
-static Outcome execute(Arena *arena, const Trial *trial, uint64_t binary)
+Strings trial_command(Arena *arena, const Trial *trial, uint64_t binary)
 {
     Strings words = {0};
     PUSH(arena, words, trial_binary_path(arena, trial, binary));
     words_split(arena, trial->benchmark->arguments, &words);
-    return process_run(arena, words, trial->benchmark->directory, trial->timeout);
+    return words;
+}
+
+static Outcome execute(Arena *arena, const Trial *trial, uint64_t binary)
+{
+    return process_run(arena, trial_command(arena, trial, binary), trial->benchmark->directory,
+                       trial->timeout);
 }
 
 const char *trial_run(Arena *arena, const Trial *trial, uint64_t binary, double *seconds)

@@ -24,6 +24,7 @@ const char *trial_build(Arena *arena, const Trial *trial, const Sequence *sequen
 const char *trial_run(Arena *arena, const Trial *trial, uint64_t binary, double *seconds);
 
 const char *trial_binary_path(Arena *arena, const Trial *trial, uint64_t binary);
+Strings trial_command(Arena *arena, const Trial *trial, uint64_t binary);
 
 /* Compiles each of `sources` to a new object in `directory`, and appends those to `objects`. */
 bool benchmark_compile(Arena *arena, const Benchmark *benchmark, const char *sources,

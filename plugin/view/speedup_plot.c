@@ -52,7 +52,7 @@ static double put_scale(FILE *out, double greatest)
     return steps * step;
 }
 
-void speedup_plot(FILE *out, const char *title, Sequences sequences, const Subject *subject,
+void speedup_plot(FILE *out, const char *title, Sequences sequences, const TimedProgram *subject,
                   const double *predicted)
 {
     Arena arena = {0};

@@ -6,5 +6,5 @@
 #include <stdio.h>
 
 /* `predicted` is by sequence. Sequences that failed are left out. */
-void speedup_plot(FILE *out, const char *title, Sequences sequences, const Subject *subject,
+void speedup_plot(FILE *out, const char *title, Sequences sequences, const TimedProgram *subject,
                   const double *predicted);

@@ -133,10 +133,14 @@ class Corpus(Scratch):
         self.labels("source,kind\na.c,Sort\nb.c,sort.\n")
         self.assertRegex(self.messages, "'Sort' and 'sort.' are two classes")
 
+    def test_labels_may_be_separated_by_semicolons_or_tabs(self):
+        text = "source,y\na.c,1\nb.c,2\n"
+        for separator in ";\t":
+            self.assertEqual(self.labels(text.replace(",", separator)), self.labels(text))
+
     def test_wrong_labels_are_refused(self):
         for text, message in [("a.c,1\nb.c,2\n", "first row holds labels"),
                               ("source\na.c\n", "only one column"),
-                              ("source;y\na.c;1\n", "semicolons"),
                               ("source,y\na.c,1\na.c,2\n", "csv:3: line 2 gives a.c other labels"),
                               ("source,y\n,1\n", "csv:2: the first cell is empty"),
                               ("source,y\nc.c,1\n", "no row names a graph.*such as x/a.c"),

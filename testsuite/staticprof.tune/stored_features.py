@@ -16,7 +16,7 @@ def records(path):
 
 
 suite, staticprof, gcc = Path(sys.argv[1]), *sys.argv[2:]
-stored = records(suite / "timings.jsonl")
+stored = records(suite / "../paper-timings.jsonl")
 flags = subprocess.check_output([staticprof, "flags"], text=True).split()
 for name in stored:
     Path(name).mkdir()

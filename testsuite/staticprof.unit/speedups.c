@@ -2,6 +2,8 @@
 
 #include "base/words.h"
 #include "tune/evaluation.h"
+#include "tune/fallback.h"
+#include "tune/tables.h"
 #include "tune/trial.h"
 
 static Matrix random_matrix(int rows, int columns)
@@ -50,39 +52,96 @@ static void ridge_meets_its_normal_equations(void **state UNUSED)
     }
 }
 
-static void ridge_errors_equal_refitting_without_each_program(void **state UNUSED)
+static void ridge_errors_equal_refitting_without_each_group(void **state UNUSED)
 {
+    const int groups[] = {0, 1, 0, 2, 3, 1, 0};
     Matrix programs = random_kernel(7), y = random_matrix(7, 5);
     Eigen sequences = matrix_eigen(&arena, random_kernel(5));
     Ridge whole = ridge_prepare(&arena, programs, sequences, y);
-    Matrix errors = ridge_errors(&arena, &whole, 0.3);
+    Matrix errors = ridge_errors(&arena, &whole, 0.3, groups);
     for (int p = 0; p < y.rows; p++) {
-        Ridge rest = ridge_prepare(&arena, matrix_without(&arena, programs, p, p), sequences,
-                                   matrix_without(&arena, y, p, -1));
+        Ints others = {0};
+        double kernel[LENGTH(groups)] = {0};
+        for (int q = 0; q < y.rows; q++) {
+            kernel[others.count] = CELL(programs, p, q);
+            if (groups[q] != groups[p])
+                PUSH(&arena, others, q);
+        }
+        Ridge rest = ridge_prepare(&arena, matrix_square(&arena, programs, others), sequences,
+                                   matrix_rows(&arena, y, others));
         Fit fit = ridge_fit(&arena, &rest, 0.3);
-        const double *kernel = matrix_row(matrix_without(&arena, programs, -1, p), p);
         for (int s = 0; s < y.columns; s++)
             assert_near(CELL(errors, p, s) + predicted(fit, kernel, s), CELL(y, p, s), 1e-9);
     }
 }
 
-static void a_held_out_program_has_no_say(void **state UNUSED)
+static void draw_times(TimedProgram *subject, int count)
 {
-    Lesson lesson = {.shares = random_matrix(8, 6)};
-    for (int k = 0; k < SEQUENCE_KERNELS; k++) {
-        lesson.sequence_kernels[k] = random_kernel(6);
-        lesson.sequence_bases[k] = matrix_eigen(&arena, lesson.sequence_kernels[k]);
+    subject->timings = NEW(&arena, Timing, count);
+    for (int s = 0; s < count; s++)
+        timing_add(&subject->timings[s], 1 + random_share());
+}
+
+/* The times have nothing to do with the descriptions. */
+static Experiment random_experiment(int programs, int sequences)
+{
+    Experiment experiment = {0};
+    for (int s = 0; s < sequences; s++)
+        PUSH(&arena, experiment.sequences, (Sequence){"gcc", arena_printf(&arena, "-f%d", s)});
+    for (int p = 0; p < programs; p++) {
+        Work *work = NEW(&arena, Work, 1);
+        for (int kind = 0; kind < 3; kind++)
+            work->share[kind] = random_share();
+        TimedProgram subject = {arena_printf(&arena, "p%d", p), .features.work = work};
+        draw_times(&subject, sequences);
+        PUSH(&arena, experiment.subjects, subject);
     }
-    Distances distances = {1, {row_distances(&arena, random_matrix(8, 2))}};
+    return experiment;
+}
+
+static const Result *results_of(const Experiment *experiment, Method method, Learner learner)
+{
+    Examination plan = {.learner = learner, .rival = -1};
+    plan.methods[method] = true;
+    Evaluation evaluation = evaluate(&arena, experiment, plan);
+    return evaluation.scores.at[evaluation.scores.count - 1].results;
+}
+
+static void a_held_out_group_has_no_say(void **state UNUSED)
+{
+    Experiment experiment = random_experiment(8, 6);
+    experiment.subjects.at[5].group = "p3";
     for (Learner learner = 0; learner < LEARNER_COUNT; learner++) {
-        Picks before = evaluate_method(&arena, &lesson, METHOD_LOOPS, &distances, learner);
-        for (int s = 0; s < 6; s++)
-            CELL(lesson.shares, 3, s) = random_share();
-        Picks after = evaluate_method(&arena, &lesson, METHOD_LOOPS, &distances, learner);
-        assert_memory_equal(matrix_row(before.predicted, 3), matrix_row(after.predicted, 3),
-                            6 * sizeof(double));
-        assert_memory_not_equal(before.predicted.at, after.predicted.at, 6 * sizeof(double));
+        const Result *before = results_of(&experiment, METHOD_WORK, learner);
+        draw_times(&experiment.subjects.at[3], 6);
+        draw_times(&experiment.subjects.at[5], 6);
+        const Result *after = results_of(&experiment, METHOD_WORK, learner);
+        assert_int_equal(before[3].pick, after[3].pick);
+        assert_memory_equal(before[3].forecasts, after[3].forecasts, 6 * sizeof(Forecast));
+        assert_memory_not_equal(before[0].forecasts, after[0].forecasts, 6 * sizeof(Forecast));
     }
+}
+
+static void the_default_seldom_trusts_a_model_of_noise(void **state UNUSED)
+{
+    int trusted = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        Experiment experiment = random_experiment(20, 6);
+        trusted += predictor_learn(&arena, &experiment, DEFAULT_METHOD, LEARNER_RIDGE).margin !=
+                   MARGIN_NEVER;
+    }
+    assert_true(trusted <= 8);
+}
+
+/* Sequence 0 is the best on average, and sequence 1 is predicted to beat it by 0.04. */
+static void the_first_pick_must_lead_by_the_margin(void **state UNUSED)
+{
+    Predictor predictor = {.errors = {1, 2, (double[]){0, 0}}, .known = {1, 2, (double[]){1, 0.5}}};
+    const double shares[] = {0.8, 0.84};
+    predictor.margin = 0.02;
+    assert_int_equal(predictor_picks(&arena, &predictor, shares, NULL, 1).at[0], 1);
+    predictor.margin = 0.05;
+    assert_int_equal(predictor_picks(&arena, &predictor, shares, NULL, 1).at[0], 0);
 }
 
 /* Sequence 1 is second best, but errs just as sequence 0 does. Sequence 2 wins when they lose. */
@@ -147,8 +206,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(ridge_meets_its_normal_equations),
-        TEST(ridge_errors_equal_refitting_without_each_program),
-        TEST(a_held_out_program_has_no_say),
+        TEST(ridge_errors_equal_refitting_without_each_group),
+        TEST(a_held_out_group_has_no_say),
+        TEST(the_default_seldom_trusts_a_model_of_noise),
+        TEST(the_first_pick_must_lead_by_the_margin),
         TEST(later_picks_cover_the_errors_of_the_first),
         TEST(intervals_are_two_standard_errors_wide),
         TEST(only_real_numbers_may_differ_in_an_output),

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/installed.h"
 #include "cli/load.h"
 #include "cli/shard.h"
@@ -17,32 +18,6 @@
 #define DEFAULT_TOLERANCE 1e-6
 #define FAILURES_SHOWN 5
 
-/* One estimator that never changes, so that old tables describe programs as new ones do. */
-Status graph_features_load(Arena *arena, Strings inputs, Snapshot at, Strings patterns,
-                           GraphFeatures *features, Error *error)
-{
-    Arena scratch = {0};
-    ProgramProfile program;
-    const ProgramAnalysis *analysis;
-    Status status =
-        load_program_at(&scratch, &(Arguments){0}, inputs, at, patterns, &analysis, error);
-    if (status == STATUS_OK)
-        status = load_profile(&scratch, &(Arguments){0},
-                              &(Estimator){.kind = ESTIMATOR_HEURISTIC, .only_proved = true},
-                              analysis, &program, error);
-    Ints chosen = {0};
-    for (int r = 0; status == STATUS_OK && r < program.routines.count; r++)
-        if (function_is_chosen(program.routines.at[r].fn, patterns))
-            PUSH(&scratch, chosen, r);
-    if (status == STATUS_OK && !chosen.count)
-        status = status_of(
-            FAIL(error, "%s: there are no functions; name a build that has some", inputs.at[0]));
-    if (status == STATUS_OK)
-        *features = graph_features_make(arena, &program, chosen.at, chosen.count);
-    arena_free(&scratch);
-    return status;
-}
-
 static bool describe(Arena *arena, const Campaign *campaign, const char *gcc,
                      const Benchmark *benchmark, GraphFeatures *features, Error *error)
 {
@@ -54,8 +29,8 @@ static bool describe(Arena *arena, const Campaign *campaign, const char *gcc,
     Strings patterns = {0};
     if (benchmark->function)
         PUSH(arena, patterns, benchmark->function);
-    return graph_features_load(arena, inputs, campaign->at, patterns, features, error) ==
-               STATUS_OK ||
+    return graph_features_load(arena, &(Arguments){0}, inputs, campaign->at, patterns, features,
+                               error) == STATUS_OK ||
            FAIL(error, "%s: %s", benchmark->name, error->message);
 }
 
@@ -79,7 +54,7 @@ static void show_summary(Arena *arena, const Experiment *experiment)
 {
     int failures = 0;
     for (int p = 0; p < experiment->subjects.count; p++) {
-        const Subject *subject = &experiment->subjects.at[p];
+        const TimedProgram *subject = &experiment->subjects.at[p];
         for (int s = 0; s < experiment->sequences.count; s++) {
             const Sequence *sequence = &experiment->sequences.at[s];
             if (subject->timings[s].failure && failures++ < FAILURES_SHOWN)
@@ -114,8 +89,11 @@ static bool time_suite(Arena *arena, const Arguments *arguments, const Campaign 
                        Suite suite, Experiment *experiment, Error *error)
 {
     const char *space = choose_file(arena, arguments, campaign, "space", DEFAULT_SPACE, error);
-    if (!space || !space_read(arena, space, machine_cores(), &experiment->sequences, error))
+    Strings warnings = {0};
+    if (!space ||
+        !space_read(arena, space, machine_cores(), &experiment->sequences, &warnings, error))
         return false;
+    warnings_show(arena, &warnings);
     Strings missing = campaign_drop_missing(arena, campaign, &experiment->sequences);
     for (int i = 0; i < missing.count; i++)
         fprintf(stderr, "staticprof: warning: leaving out the sequences of %s\n",
@@ -133,13 +111,15 @@ static bool measure(Arena *arena, const Arguments *arguments, const Campaign *ca
     const char *gcc = argument_text(arguments, "gcc"), *import = argument_text(arguments, "import");
     const char *counters = argument_text(arguments, "counters");
     Suite suite;
-    if (!path || !suite_read(arena, path, &suite, error))
+    Strings warnings = {0};
+    if (!path || !suite_read(arena, path, &suite, &warnings, error))
         return false;
+    warnings_show(arena, &warnings);
     int first = shard_first(shard, suite.count);
     suite = (Suite){.at = suite.at + first, .count = shard_end(shard, suite.count) - first};
 
     for (int p = 0; p < suite.count; p++) {
-        Subject subject = {.name = suite.at[p].name};
+        TimedProgram subject = {.name = suite.at[p].name, .group = suite.at[p].group};
         if (!describe(arena, campaign, gcc ? gcc : "gcc", &suite.at[p], &subject.features, error))
             return false;
         PUSH(arena, experiment->subjects, subject);
@@ -149,7 +129,34 @@ static bool measure(Arena *arena, const Arguments *arguments, const Campaign *ca
     if (!import)
         return time_suite(arena, arguments, campaign, suite, experiment, error);
     experiment->machine = "an unnamed machine";
-    return timings_import(arena, import, experiment, error);
+    const char *baseline = argument_text(arguments, "baseline");
+    if (!timings_import(arena, import, baseline, experiment, &warnings, error))
+        return false;
+    warnings_show(arena, &warnings);
+    if (!baseline)
+        fprintf(stderr, "baseline: %s, as in the first row; --baseline names another\n",
+                printable(arena, sequence_command(arena, &experiment->sequences.at[BASELINE])));
+    return true;
+}
+
+static Status read_events(Arena *arena, const Arguments *arguments, Campaign *campaign,
+                          Error *error)
+{
+    const char *list = argument_text(arguments, "events");
+    if (!list && !argument_text(arguments, "perf"))
+        return STATUS_OK;
+    if (argument_text(arguments, "import") || argument_text(arguments, "counters"))
+        return USAGE(
+            error,
+            "--perf and --events count in a run, so they go with neither --import nor --counters");
+    if (!events_probe(arena, list ? list : USUAL_EVENTS, campaign->timeout, &campaign->events,
+                      error))
+        return STATUS_BAD_INPUT;
+    Strings missing = campaign->events.missing;
+    if (missing.count)
+        warning_print("this machine does not count %s",
+                      printable(arena, text_join(arena, missing.at, missing.count, ", ")));
+    return STATUS_OK;
 }
 
 Status tune_measure(Arena *arena, const Arguments *arguments, Error *error)
@@ -177,8 +184,14 @@ Status tune_measure(Arena *arena, const Arguments *arguments, Error *error)
     if (argument_text(arguments, "import") &&
         (shard.count > 1 || argument_text(arguments, "space")))
         return USAGE(error, "--import runs nothing, so it takes neither --shard nor --space");
+    if (argument_text(arguments, "baseline") && !argument_text(arguments, "import"))
+        return USAGE(error, "--baseline is for --import; a space has a row for its baseline");
     if (!argument_text(arguments, "output"))
         return USAGE(error, "measure needs -o TABLE, or '-o -' for standard output");
+
+    Status status = read_events(arena, arguments, &campaign, error);
+    if (status != STATUS_OK)
+        return status;
 
     const char *work = argument_text(arguments, "work");
     const char *machine = argument_text(arguments, "machine");

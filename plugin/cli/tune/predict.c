@@ -16,7 +16,8 @@ Status tune_train(Arena *arena, const Arguments *arguments, Error *error)
     if (!argument_text(arguments, "output"))
         return USAGE(error, "train needs -o MODEL, or '-o -' for standard output");
     Experiment experiment;
-    if (!tables_load(arena, arguments->operands, &experiment, error))
+    if (!argument_tables(arena, arguments, &experiment, error) ||
+        !experiment_suits(&experiment, method, error))
         return STATUS_BAD_INPUT;
     int pairs = experiment.subjects.count * experiment.sequences.count;
     if (learner == LEARNER_SVR && pairs > SVR_MOST_PAIRS)
@@ -48,7 +49,7 @@ Status tune_predict(Arena *arena, const Arguments *arguments, Error *error)
             snapshot_names[experiment.at], snapshot_names[at]);
     GraphFeatures features;
     Status status =
-        graph_features_load(arena, arguments->operands, experiment.at,
+        graph_features_load(arena, arguments, arguments->operands, experiment.at,
                             argument_list(arena, arguments, "function"), &features, error);
     if (status != STATUS_OK)
         return status;
