@@ -2,6 +2,7 @@
 #include "format/model.h"
 
 #include "base/text.h"
+#include "estimate/correction/ranges.h"
 #include "estimate/learned/features.h"
 
 #include <math.h>

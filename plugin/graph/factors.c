@@ -5,7 +5,7 @@
 #include "base/vector.h"
 #include "graph/flow.h"
 
-#include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #define WORK_PER_EDGE 100
@@ -30,11 +30,11 @@ static int ascending(const void *a, const void *b)
 }
 
 /* Returns the work that the row takes. */
-static double plan_row(Arena *arena, Factors *factors, int i, int *seen_by)
+static int64_t plan_row(Arena *arena, Factors *factors, int i, int *seen_by)
 {
     Ints *columns = &factors->columns;
     int first = columns->count;
-    double work = 0;
+    int64_t work = 0;
     seen_by[i] = i;
     FOR_OUT (e, &factors->graph, factors->node[i]) {
         int to = factors->step[factors->graph.edges[e].to];
@@ -79,7 +79,7 @@ Factors *factors_plan(Arena *arena, const Graph *graph, const Components *compon
     }
     Arena scratch = {0};
     int *seen_by = arena_ints(&scratch, n, -1);
-    double work_left = LEAST_WORK + (double)WORK_PER_EDGE * graph->edge_count;
+    int64_t work_left = LEAST_WORK + (int64_t)WORK_PER_EDGE * graph->edge_count;
     for (int i = 0; i < n && work_left >= 0; i++)
         work_left -= plan_row(&scratch, factors, i, seen_by);
     int kept = work_left >= 0 ? factors->columns.count : 0;

@@ -7,7 +7,7 @@ after, with an extracted helper counted in its caller and a renamed function und
 import json
 import re
 import sys
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from corpus.collect import STATICPROF
 def shares(command: Path, home: Path, units: list[Path]) -> dict[tuple[str, str], float]:
     words = ["report", "--json", "--top", "0", "--cost", "instructions"]
     report = json.loads(diffs.output(command, *words, *units, cwd=home / "tree"))
-    found: dict[tuple[str, str], float] = Counter()
+    found: dict[tuple[str, str], float] = defaultdict(float)
     for row in report["functions"]:
         found[row["file"], re.sub("_(anew|work)$", "", row["name"])] += row["self"]
     return found

@@ -103,7 +103,9 @@ def table(results: list[Result], names: list[str], measures: dict[str, str]) -> 
 def screen_table(results: list[Result]) -> str:
     rows = table(results, ["size", "heuristic", "gcc", BESIDE, "learned", OTHER], SCREEN)
     if scores(results, BESIDE, "top_ten"):
-        gains = (np.subtract(*(scores(results, n, m) for n in ("learned", BESIDE))) for m in SCREEN)
+        gains = (
+            np.subtract(scores(results, "learned", m), scores(results, BESIDE, m)) for m in SCREEN
+        )
         rows.append(["Gain on the earlier", *(tables.with_interval(list(gain)) for gain in gains)])
     return tables.markdown([f"{len(results)} programs", *SCREEN.values()], rows)
 

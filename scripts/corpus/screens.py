@@ -26,7 +26,7 @@ class Score:
 
 
 def report(staticprof: Path, *words: str | Path) -> list[Row]:
-    command = [staticprof, "report", "--json", "--top", "0", *words]
+    command: list[str | Path] = [staticprof, "report", "--json", "--top", "0", *words]
     return list(json.loads(subprocess.check_output(command))["functions"])
 
 

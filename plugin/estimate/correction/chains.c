@@ -29,7 +29,7 @@ static void index_words(Arena *arena, Map *index)
     static const char *const lists[REGION_COLUMNS] = {
 #define COLUMN(name)
 #define TRAIT(name)
-#define FADING(name, words) [COLUMN_##name] = words,
+#define FADING(name, words) [COLUMN_##name] = (words),
 #include "estimate/correction/columns.def"
 #undef COLUMN
 #undef TRAIT

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "base/vector.h"
 #include "estimate/correction/network.h"
-#include "estimate/correction/ranges.h"
+#include "ir/profile.h"
 
 typedef enum {
     HEAD_BRANCH, /* the log-odds of one side of an `if` */
