@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cost/work.h"
+#include "estimate/correction/ranges.h"
 #include "estimate/grounds.h"
 #include "ir/demangled.h"
 #include "view/cost_notes.h"
@@ -48,6 +49,23 @@ double page_self(const PageData *data, int p, int r)
     return is_system ? 0 : costs->self[r] + costs->folded[r];
 }
 
+/* By routine, the likely range of its own share; 0 if it has none, or all of it is below 0.1%. */
+static json_t *ranges_of(const PageData *data, int p)
+{
+    const ProgramProfile *program = data->page->profiles[p];
+    json_t *ranges = json_array();
+    for (int r = 0; r < program->routines.count; r++) {
+        double share = fmin(page_self(data, p, r) / fmax(data->costs[p].total, 1e-300), 1);
+        ShareRange range;
+        if (!share_range(program, &program->routines.at[r], share, &range))
+            break;
+        json_array_append_new(ranges, range.low < range.high && range.high >= 0.001
+                                          ? json_pack("[ff]", range.low, range.high)
+                                          : json_integer(0));
+    }
+    return ranges;
+}
+
 static json_t *profile_summary(PageData *data, int p)
 {
     const ProgramProfile *program = data->page->profiles[p];
@@ -72,6 +90,7 @@ static json_t *profile_summary(PageData *data, int p)
         format_origin(&arena, program), "total", page_figure(costs->total), "calls", calls, "self",
         self, "inclusive", figures(costs->inclusive, program->routines.count), "marks", marks,
         "roots", roots, "pairs", pairs, "contexts", page_contexts(program, data->page->own));
+    json_object_set_new(summary, "ranges", ranges_of(data, p));
     json_object_update_new(summary, page_findings(data, p));
     arena_free(&arena);
     return summary;

@@ -22,3 +22,8 @@ bench-page: all ## time the HTML page of 10,000 functions, or of INPUTS, and Gra
 .PHONY: check-firefox
 check-firefox: all ## run the page's tests in Firefox
 	@TEST_BROWSER=firefox testsuite/run-tests $(GCC) $(BUILD) page.exp flame.exp
+
+# picture needs: chromium dpkg-dev
+.PHONY: picture
+picture: all ## make docs/page.png from the page of a fresh build of Lua
+	@GCC='$(GCC)' scripts/picture $(BUILD) docs/page.png

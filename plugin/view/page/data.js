@@ -87,7 +87,7 @@ function readProfile(profile, index) {
     // Its counts are stale and none was carried over. That says nothing, not that nothing ran.
     lacks: (fn) => isStale(fn) && !profile.calls[fn.id],
     basisOf: (fn) => profile.marks[fn.id].find((mark) => BASES.includes(mark)),
-    rangeOf: (fn) => profile.ranges?.[fn.id] || null,
+    rangeOf: (fn) => profile.ranges[fn.id] || null,
     // Such a call has no work: that lies in the call that began the recursion.
     closesCycle: ({ caller, callee, count, work }) =>
       !work && count > 0 && slot(reached, callee, () => reachedFrom(callee)).has(caller),

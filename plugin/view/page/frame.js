@@ -172,6 +172,9 @@ function stepThroughTabs(event) {
   element.click();
 }
 
+// The panel, or the part of it that holds text beside a graph.
+const scrollingText = () => byId("panel").querySelector(".beside") ?? byId("panel");
+
 // What the arrow keys scroll.
 const scrollingPart = () => byId("panel").querySelector(".canvas") ?? byId("panel");
 
@@ -192,7 +195,7 @@ function showPanel() {
   view.note = null;
   if (view.at && !view.tab.hasPlaces) notifyOfLostPlace();
   view.tab.render(panel);
-  if (view.kept.scroll) panel.scrollTo(...view.kept.scroll);
+  if (view.kept.scroll) scrollingText().scrollTo(...view.kept.scroll);
 }
 
 // `kept` and `list` are from an entry of the history.

@@ -15,7 +15,7 @@ const lastVisit = (tab) => visits.get(visitKey(tab));
 function notePlace() {
   if (!view.kept) return;
   view.note?.();
-  view.kept.scroll = [byId("panel").scrollLeft, byId("panel").scrollTop];
+  view.kept.scroll = [scrollingText().scrollLeft, scrollingText().scrollTop];
   visits.set(visitKey(view.tab), { at: view.at, kept: view.kept });
 }
 

@@ -87,10 +87,16 @@ function matchingFunctions(search) {
   );
 }
 
-// From the whole name in its own case, through the end of one, down to 0.
+// Higher for a whole name than for its end, in its own case than in another, and for a part of the
+// name than of the parameters or the path.
 function exactness(fn, search) {
   const lower = (text) => text.toLowerCase();
-  return fn.label === search ? 3 : hasName(fn, search) ? 2 : Number(hasName(fn, search, lower));
+  return [
+    lower(fn.label).includes(lower(search)),
+    hasName(fn, search, lower),
+    hasName(fn, search),
+    fn.label === search,
+  ].lastIndexOf(true);
 }
 
 function sortList() {

@@ -5,6 +5,7 @@
 // they can be seen, from the costs of calls. So a function's frames add up to its inclusive share.
 
 const NARROWEST_FRAME = 0.001; // of the width
+const NOTICED_FRAME = 0.01;
 const FLAME_TEXT = { letter: 6.65, margin: 7, fewest: 3 }; // in pixels, and the letters of a label
 
 // What view/page_traces.c wrote. Each context follows its caller.
@@ -130,7 +131,7 @@ function flameCaption(frames) {
       (profile.contexts
         ? "↻ is a recursion."
         : "↻ is a recursion: which call began it is a guess."),
-    any(({ fn }) => fn?.system) &&
+    frames.some(({ context, width }) => context.fn?.system && width > NOTICED_FRAME) &&
       "Blue is in system headers, which --own folds into their callers.",
   ]
     .filter(Boolean)

@@ -101,7 +101,13 @@ function renderPaths(panel) {
     `${plural(paths.length, "path")}, ${formatShare(sum(paths, (path) => path.share))} of this `,
     `function's; ${traceOrigin(profile, counted)}`,
   );
-  const choice = html("div", {}, caption, pathTable(paths, chosen), pathListing(detail, chosen));
+  const choice = html(
+    "div",
+    { class: "beside" },
+    caption,
+    pathTable(paths, chosen),
+    pathListing(detail, chosen),
+  );
   panel.append(html("div", { class: "route" }, choice, picture));
   const first = detail.blocks.length <= SMALL_GRAPH ? SMALL_GRAPH : chosen.blocks.size;
   showGraph(picture, first, (limit) => pathGraph(detail, limit, chosen));

@@ -46,11 +46,11 @@ function costliestTable(profile) {
 function groundsOf({ label, guesses, notes }) {
   const lines = [
     label === "estimated" &&
-      "The program was not run: these figures come from its code. --counts puts a real run beside them.",
+      `These figures come from the code alone, with no run${program.profiles[1] ? "" : "; --counts puts one beside them"}`,
     ...notes.split("\n"),
   ].filter(Boolean);
   const guessItem = ({ place, text, assumption }) =>
-    html("li", {}, placeLink(place), ` ${text}`, assumption && html("pre", {}, assumption));
+    html("li", {}, placeLink(place), `: ${text}`, assumption && html("pre", {}, assumption));
   return [
     lines.length > 0 && [
       html("h3", {}, "What it rests on"),
@@ -72,12 +72,7 @@ function groundsOf({ label, guesses, notes }) {
 }
 
 function legendOf(profile) {
-  const terms = [
-    "self",
-    "inclusive",
-    "calls",
-    ...(profile.ranges?.some(Boolean) ? ["likely"] : []),
-  ];
+  const terms = ["self", "inclusive", "calls", ...(profile.ranges.some(Boolean) ? ["likely"] : [])];
   const marks = new Set(program.profiles.flatMap((each) => each.marks.flat()));
   const entry = (term, meaning) => [html("dt", {}, term), html("dd", {}, meaning)];
   const key = (name) => html("kbd", {}, name);
