@@ -22,10 +22,12 @@ COMMAND_LIBS = -ljansson -lzstd -ldw -lelf -lm
 
 objects_of = $(patsubst plugin/%,$(BUILD)/objects/%.o,$(sort $(wildcard $1)))
 CORE_OBJECTS = $(filter-out $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(TUNER_OBJECTS) \
-	$(RUNTIME_OBJECTS), $(call objects_of,plugin/*/*.c plugin/*/*/*.c))
+	$(RUNTIME_OBJECTS) $(if $(WITHOUT_TUNER),$(NUMERICAL_OBJECTS)), \
+	$(call objects_of,plugin/*/*.c plugin/*/*/*.c))
 PLUGIN_OBJECTS = $(call objects_of,plugin/gcc/*.c plugin/gcc/*.cc)
 COMMAND_OBJECTS = $(call objects_of,plugin/cli/*.c plugin/cli/commands/*.c)
 TUNER_OBJECTS = $(call objects_of,plugin/cli/tune/*.c)
+NUMERICAL_OBJECTS = $(call objects_of,plugin/tune/matrix.c plugin/tune/svr.c)
 RUNTIME_OBJECTS = $(call objects_of,plugin/runtime/*.c)
 OBJECTS = $(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(TUNER_OBJECTS) $(RUNTIME_OBJECTS)
 

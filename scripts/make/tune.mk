@@ -1,4 +1,5 @@
-# libraries: libcsv-dev:csv.h libsvm-dev:libsvm/svm.h liblapacke-dev:lapacke.h libopenblas-dev:cblas.h
+# libraries: libcsv-dev:csv.h
+# tuner libraries: libsvm-dev:libsvm/svm.h liblapacke-dev:lapacke.h libopenblas-dev:cblas.h
 COMMAND_LIBS += -lcsv -fopenmp
 
 # `staticprof tune` is a program of its own. Linked into the command, its libraries would slow every
