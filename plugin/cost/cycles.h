@@ -1,5 +1,10 @@
 /* The cycles that a block or a path takes on an idle machine, with its library calls and copies,
- * but not its other callees. */
+ * but not its other callees.
+ *
+ * Copies of values and PHIs cost nothing. An integer multiplication or division by a power of two
+ * is a shift, and a division by another constant is a multiplication. A load waits for a recent
+ * store to the very same place. A path's blocks overlap, so it takes fewer cycles than their sum.
+ */
 #pragma once
 
 #include "cost/cost.h"

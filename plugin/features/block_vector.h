@@ -1,4 +1,4 @@
-/* Counts a block's instructions by kind. docs/methods.md gives the rules. */
+/* Counts a block's instructions by kind. docs/features.md gives the rules. */
 #pragma once
 
 #include "ir/statements.h"

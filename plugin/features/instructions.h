@@ -1,5 +1,5 @@
 /* A graph with a node for each instruction, variable and constant, after ProGraML (Cummins and
- * others, 2021). docs/instructions.md gives the rules. */
+ * others, 2021). docs/features.md gives the rules. */
 #pragma once
 
 #include "features/scope.h"

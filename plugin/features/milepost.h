@@ -1,4 +1,4 @@
-/* Describes a whole function by one row of numbers. docs/ml.md gives the rules. */
+/* Describes a whole function by one row of numbers. milepost.def gives the rules. */
 #pragma once
 
 #include "ir/function.h"

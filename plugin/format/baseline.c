@@ -1,4 +1,4 @@
-/* JSON lines: a header, and then an array for each function. docs/formats.md describes them. */
+/* JSON lines: a header, and then an array for each function. baseline.h describes them. */
 #include "format/baseline.h"
 
 #include "base/text.h"

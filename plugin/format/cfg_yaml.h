@@ -1,5 +1,5 @@
 /* BASE.cfg.yaml: the characterization of Park, Cavazos and Alvarez (2012), and more under keys of
- * its own. docs/ml.md describes it. */
+ * its own. docs/formats.md describes it. */
 #pragma once
 
 #include "features/description.h"

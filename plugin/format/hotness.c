@@ -1,4 +1,4 @@
-/* A line of JSON, and then a line of words for each function. docs/formats.md describes them. Every
+/* A line of JSON, and then a line of words for each function. hotness.h describes them. Every
  * compiler process reads the whole file, so those lines are not JSON, which is slow to parse. */
 #include "format/hotness.h"
 

@@ -1,4 +1,9 @@
-/* The hotness file, which carries cost/hotness.h's verdicts to a second build. */
+/* The hotness file, which carries cost/hotness.h's verdicts to a second build.
+ *
+ * It has at most 256 MiB. A line of JSON has "estimator" and the number of "functions". Each
+ * function is then a line of words, the hottest first: hot, warm or cold; its checksum and its
+ * hash, in 16 hexadecimal digits; its symbol; and, if it is static, the last step of its unit's
+ * source path. The last two are percent-encoded, spaces too. */
 #pragma once
 
 #include "base/file.h"

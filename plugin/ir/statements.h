@@ -1,4 +1,4 @@
-/* What a statement or a block does. docs/methods.md gives the rules. */
+/* What a statement or a block does. docs/features.md gives the rules. */
 #pragma once
 
 #include "ir/function.h"

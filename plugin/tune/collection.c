@@ -106,7 +106,7 @@ static bool read_graphs(Collection *collection, Lines *lines)
 bool collection_read(Collection *collection, const char *path, Error *error)
 {
     Arena scratch = {0};
-    Lines lines = {path, "write it as docs/kernel.md says", .error = error};
+    Lines lines = {path, "write it as docs/formats.md says", .error = error};
     bool sound = file_read(&scratch, path, &lines.rest, error) && read_graphs(collection, &lines);
     lines_close(&lines);
     arena_free(&scratch);

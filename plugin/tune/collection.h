@@ -24,7 +24,7 @@ void collection_distinguish(Collection *collection, int first);
 #define MOST_LABEL_COLUMNS 1024
 #define MOST_LABEL_SIZE 1e150 /* so that a square is finite */
 
-/* Adds the graphs of a file, whose nodes may have any columns. docs/kernel.md describes it. */
+/* Adds the graphs of a file, whose nodes may have any columns. docs/formats.md describes it. */
 bool collection_read(Collection *collection, const char *path, Error *error);
 
 /* The blocks, labelled by their ten counts. */

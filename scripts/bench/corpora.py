@@ -34,7 +34,7 @@ def main() -> None:
             used = usage([*export, str(count)], folder)
             rows.append([f"{count:,}", f"{used.seconds:.1f}", f"{used.kilobytes / 1e3:.0f}"])
     header = ["Units", "CPU seconds", "Peak memory, MB"]
-    tables.publish(tables.DOCS / "datasets.md", "corpora", tables.markdown(header, rows))
+    tables.publish(tables.DOCS / "benchmarks.md", "corpora", tables.markdown(header, rows))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from typing import Any, Callable
 from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError, Recipe
 
-PAGE = tables.DOCS / "measuring.md"
+PAGE = tables.DOCS / "benchmarks.md"
 PROGRAMS = "acme avra byacc cliquer dasm fastdnaml par pasmo qqwing tinyxml2".split()
 SAMPLES = 2000
 LEAST_PERIOD = 50_000  # in nanoseconds; a shorter workload is repeated

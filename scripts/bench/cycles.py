@@ -103,7 +103,7 @@ def main() -> None:
         gains = [tables.with_interval(list(column)) for column in (cycles - plain).T]
         rows.append(["Gain of cycles", *gains])
     text = tables.markdown(["Profile and cost", *SCORES], rows)
-    tables.publish(tables.DOCS / "cycles.md", "bench-cycles", text)
+    tables.publish(tables.DOCS / "benchmarks.md", "bench-cycles", text)
 
 
 if __name__ == "__main__":

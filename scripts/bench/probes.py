@@ -43,7 +43,7 @@ def main() -> None:
         sys.exit(f"probes: {error}")
     rows = [[str(loops), name, f"{seconds:.1f}", against(ratio, MOST_RATIO)]
             for (name, loops, _), (seconds, ratio) in zip(KINDS, results)]
-    tables.publish(tables.DOCS / "tracing.md", "bench-probes", tables.markdown(HEADER, rows))
+    tables.publish(tables.DOCS / "benchmarks.md", "bench-probes", tables.markdown(HEADER, rows))
     if max(ratio for _, ratio in results) > MOST_RATIO:
         sys.exit(f"probes: paths make a compile take over {MOST_RATIO} times as long")
 

@@ -61,7 +61,7 @@ def main() -> None:
         means[language] = ratios(*map(geometric_mean, zip(*named.values())))
         title = f"**Geometric mean, {language.upper()}**"
         rows.append([title, "", *(f"**{ratio:.2f}**" for ratio in means[language])])
-    tables.publish(tables.DOCS / "tracing.md", "bench-tracing", tables.markdown(HEADER, rows))
+    tables.publish(tables.DOCS / "benchmarks.md", "bench-tracing", tables.markdown(HEADER, rows))
     if "c" in means and max(means["c"][0], means["c"][3]) > MOST_RATIO:
         sys.exit(f"tracing: over C programs, paths or contexts cost more than {MOST_RATIO} times")
 

@@ -187,7 +187,7 @@ def main() -> None:
                 faults += found.faults
                 table = tables.markdown(["", part], [list(row) for row in summary(found).items()])
                 if not args.names if is_corpus else args.count == parser.get_default("count"):
-                    tables.publish(tables.DOCS / "analysis.md", part, table)
+                    tables.publish(tables.DOCS / "benchmarks.md", part, table)
                 else:
                     print(table)
     except (CorpusError, subprocess.SubprocessError) as error:

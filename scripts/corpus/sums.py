@@ -103,7 +103,7 @@ def publish_scores(comparisons: list[Any]) -> None:
             means = (mean(result[key] for result in results) for key in scores)
             rows.append([f"{kind}, `{results[0]['name']}`", *(f"{value:.1%}" for value in means)])
     text = tables.markdown(["Estimate", *scores.values()], rows)
-    tables.publish(tables.DOCS / "paths.md", "check-sums", text)
+    tables.publish(tables.DOCS / "benchmarks.md", "check-sums", text)
 
 
 def main() -> None:

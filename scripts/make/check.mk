@@ -19,7 +19,7 @@ CORPUS_PYTHON = PYTHONPATH=scripts STATICPROF=$(BUILD)/staticprof /usr/bin/pytho
 
 # check needs: valgrind linux-perf
 # bench-counts needs: python3 python3-numpy valgrind linux-perf
-bench-counts: all ## hold the counts of gcov, Callgrind and perf against ours, for docs/measuring.md
+bench-counts: all ## hold the counts of gcov, Callgrind and perf against ours, for docs/benchmarks.md
 	@$(call corpus,bench.counts)
 
 # check-matrix needs: python3 python3-numpy binutils lld

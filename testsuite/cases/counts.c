@@ -1,4 +1,4 @@
-/* Right answer, by the counting rules in docs/methods.md: sub1 and usub1 have one sub and no add; index_ one mult, one add and one load; copy one load and one store; byvalue one load; twice one mult (GCC rewrites x + x); logic has one cond_branch at -O2 and two at -O0. */
+/* Right answer, by the counting rules in docs/features.md: sub1 and usub1 have one sub and no add; index_ one mult, one add and one load; copy one load and one store; byvalue one load; twice one mult (GCC rewrites x + x); logic has one cond_branch at -O2 and two at -O0. */
 struct S { int v[8]; };
 extern void take(struct S), use(int *);
 int sub1(int x) { return x - 1; }

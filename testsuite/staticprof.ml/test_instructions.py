@@ -1,4 +1,4 @@
-"""Instruction graphs. What is expected follows from the source and from docs/instructions.md."""
+"""Instruction graphs. What is expected follows from the source and from docs/features.md."""
 
 import re
 from collections import Counter
@@ -144,7 +144,7 @@ class Instructions(Scratch):
 
     def test_the_manual_lists_the_vocabulary_and_the_sample_keeps_its_numbers(self):
         graph = graphs_of("void f(void) {}")["f"]
-        section = (ROOT / "docs/instructions.md").read_text().split("## Vocabulary")[1]
+        section = (ROOT / "docs/features.md").read_text().split("## Vocabulary")[1]
         rows = re.findall(r"^\| (?:Instruction|Variable|Constant|Type)s \|(.*)", section, re.M)
         self.assertEqual(re.findall(r"`(\w+)`", "".join(rows)), [*graph.vocabulary, *graph.types])
         (old,) = staticprof.load(ROOT / "testsuite/samples/dataset-2/instructions.npz")

@@ -1,5 +1,8 @@
 /* What the learned estimator's network is trained on: each loop and function as it is described,
- * with its real work. docs/learning.md describes the format. */
+ * with its real work.
+ *
+ * It is JSON Lines. The header names the "columns". Each other line has its "function"'s number and
+ * "doubt", its "estimated" and "real" work, and "numbers", one for each column. */
 #include "view/export.h"
 
 #include "estimate/correction/correction.h"

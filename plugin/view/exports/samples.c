@@ -1,5 +1,11 @@
 /* What scripts/train learns from: the features of each branch that ran and that no fact decides,
- * with what it did. docs/learning.md describes the format. */
+ * with what it did.
+ *
+ * It is JSON Lines: a header, a line for each branch or way of a switch, and {"columns": names}.
+ * "kind" is branch, exit (a branch that can leave a loop) or way, and the ways of one switch share
+ * a "block". "runs" and "taken" say how often it ran and went this way, and "gcc" is GCC's
+ * probability. "numbers" repeats a column and its value, and an absent one is 0. "words" repeats a
+ * column, a hash and a sign. */
 #include "view/export.h"
 
 #include "estimate/estimate.h"

@@ -1,4 +1,4 @@
-/* The ten counts, by the rules of docs/methods.md. */
+/* The ten counts, by the rules of docs/features.md. */
 extern void A(void), use(int *);
 extern int global;
 struct Pair { int first, second; };
