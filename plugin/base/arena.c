@@ -64,10 +64,13 @@ char *arena_string(Arena *arena, const char *text)
 
 char *arena_printf(Arena *arena, const char *format, ...)
 {
+    char usual[256];
     va_list args;
     va_start(args, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, args) + 1;
     va_end(args);
+    if (size <= sizeof usual)
+        return arena_copy(arena, usual, size, 1);
 
     char *text = NEW(arena, char, size);
     va_start(args, format);
@@ -82,6 +85,16 @@ int *arena_ints(Arena *arena, int count, int value)
     for (int i = 0; i < count; i++)
         items[i] = value;
     return items;
+}
+
+void arena_adopt(Arena *arena, Arena *other)
+{
+    while (other->chunks) {
+        Chunk *chunk = other->chunks;
+        other->chunks = chunk->previous;
+        add_chunk(arena, chunk);
+    }
+    *other = (Arena){0};
 }
 
 void arena_free(Arena *arena)

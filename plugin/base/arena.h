@@ -20,6 +20,9 @@ int *arena_ints(Arena *arena, int count, int value);
 
 void out_of_memory(void) __attribute__((noreturn));
 
+/* Takes over all that `other` holds, and leaves it empty. */
+void arena_adopt(Arena *arena, Arena *other);
+
 /* Frees everything, and leaves the arena ready for reuse. */
 void arena_free(Arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/installed.h"
+#include "cli/threads.h"
 #include "view/terminal.h"
 
 #include <errno.h>
@@ -109,6 +110,7 @@ Status command_main(const Command *command, int argc, char **argv)
 {
     Arena arena = {0};
     Error error;
+    parallel_use(threaded_for);
     Status status = command->program ? hand_over(&arena, command->program, argv, &error)
                                      : parse_and_run(&arena, command, argc, argv, &error);
     if (status != STATUS_OK)

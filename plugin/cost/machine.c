@@ -3,6 +3,7 @@
  * and to the routine that holds it. */
 #include "cost/machine.h"
 
+#include "base/parallel.h"
 #include "cost/witnesses.h"
 #include "graph/flow.h"
 #include "ir/statements.h"
@@ -34,15 +35,19 @@ typedef struct {
 } Charger;
 
 /* A call is counted by its statement, which is surer than its block, unless it may have moved. */
-static Runs find_runs(Charger *in, const LinkedBody *body)
+static void find_runs(Arena *arena, void *charger, int b)
 {
+    const Charger *in = charger;
+    const LinkedBody *body = &in->bodies.all.at[b];
     const MachineBody *code = body->code;
+    if (!code)
+        return;
     Arena scratch = {0};
     MachineProblem problem = witnesses_find(&scratch, &in->bodies, body);
     Runs runs = {
-        .block = machine_flow(in->scratch, &problem),
-        .call = NEW(in->scratch, double, code->calls.count),
-        .passes = NEW(in->scratch, double, code->calls.count),
+        .block = machine_flow(arena, &problem),
+        .call = NEW(arena, double, code->calls.count),
+        .passes = NEW(arena, double, code->calls.count),
     };
     double *made = NEW(&scratch, double, code->sites.count);
     for (int w = 0; w < problem.witnesses.count; w++) {
@@ -64,7 +69,7 @@ static Runs find_runs(Charger *in, const LinkedBody *body)
             runs.passes[c] = passes;
     }
     arena_free(&scratch);
-    return runs;
+    in->runs[b] = runs;
 }
 
 /* For one call of the body. */
@@ -422,12 +427,9 @@ RoutineCost *machine_costs(Arena *arena, const ProgramProfile *program, ProgramC
         in.costs[r].block = NEW(arena, double, fn->cfg.node_count);
     }
     in.runs = NEW(&scratch, Runs, in.bodies.all.count);
-    for (int b = 0; b < in.bodies.all.count; b++) {
-        LinkedBody *body = &in.bodies.all.at[b];
-        body_trace_calls(&scratch, &in.bodies, body);
-        if (body->code)
-            in.runs[b] = find_runs(&in, body);
-    }
+    for (int b = 0; b < in.bodies.all.count; b++)
+        body_trace_calls(&scratch, &in.bodies, &in.bodies.all.at[b]);
+    parallel_for(&scratch, in.bodies.all.count, find_runs, &in);
     in.count = count_bodies(&in);
     for (int b = 0; b < in.bodies.all.count; b++)
         charge_body(&in, b);

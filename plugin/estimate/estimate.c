@@ -1,6 +1,7 @@
 #include "estimate/estimate.h"
 
 #include "analysis/reachability.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "estimate/bindings.h"
 #include "estimate/branches.h"
@@ -86,19 +87,32 @@ BranchProbabilities estimate_branches(Arena *arena, const FunctionAnalysis *anal
     return branches;
 }
 
+typedef struct {
+    const ProgramAnalysis *analysis;
+    const Estimator *estimator;
+    const ProgramSummary *summary;
+    Profile *profiles;
+} Estimation;
+
+static void estimate_one(Arena *arena, void *context, int r)
+{
+    const Estimation *all = context;
+    Arena scratch = {0};
+    const FunctionAnalysis *function = &all->analysis->functions[r];
+    BranchProbabilities branches =
+        estimate_branches(&scratch, function, all->estimator, all->summary);
+    all->profiles[r] = frequencies_solve(arena, function->fn, &branches);
+    arena_free(&scratch);
+}
+
 /* By routine. */
 static Profile *estimate_each(Arena *arena, const ProgramAnalysis *analysis,
                               const Estimator *estimator, const ProgramSummary *summary)
 {
-    Profile *profiles = NEW(arena, Profile, analysis->program->routines.count);
-    for (int r = 0; r < analysis->program->routines.count; r++) {
-        Arena scratch = {0};
-        const FunctionAnalysis *function = &analysis->functions[r];
-        BranchProbabilities branches = estimate_branches(&scratch, function, estimator, summary);
-        profiles[r] = frequencies_solve(arena, function->fn, &branches);
-        arena_free(&scratch);
-    }
-    return profiles;
+    int count = analysis->program->routines.count;
+    Estimation all = {analysis, estimator, summary, NEW(arena, Profile, count)};
+    parallel_for(arena, count, estimate_one, &all);
+    return all.profiles;
 }
 
 /* What the model is told of the whole program rests on the heuristics' guess. */

@@ -158,6 +158,13 @@ bool lines_skip(Lines *lines)
     return take_line(lines, &line);
 }
 
+bool lines_defer(Lines *lines, Lines *later)
+{
+    *later = *lines;
+    later->record = NULL;
+    return lines_skip(lines);
+}
+
 bool lines_next(Lines *lines)
 {
     Bytes line;

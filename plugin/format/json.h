@@ -46,6 +46,10 @@ bool lines_remain(Lines *lines);
 /* Parses the next line into `record`, which lasts until the next call. */
 bool lines_next(Lines *lines);
 bool lines_skip(Lines *lines);
+
+/* Skips a line, and gives a copy of `lines` whose next line is that one. */
+bool lines_defer(Lines *lines, Lines *later);
+
 void lines_close(Lines *lines);
 
 /* Reads a line that names `format`, in a version up to `newest`. `noun` describes the format. */

@@ -52,7 +52,7 @@ static bool read_columns(Arena *arena, Head *head, const char *names, size_t siz
         return false;
     for (const char *name = names; name < names + size; name += strlen(name) + 1) {
         if (*name) {
-            *map_slot(arena, &head->columns, name, 0) = head->column_count;
+            *map_slot(arena, &head->columns, NULL, column_key(name)) = head->column_count;
             PUSH(arena, head->names, name);
         }
         if (++head->column_count > UINT16_MAX)

@@ -80,5 +80,6 @@ typedef struct {
     bool keeps_repeats; /* of inline functions */
 } UnitReader;
 
-/* Adds the units in `bytes`: one, or several end to end. `path` is for messages. */
+/* Adds the units in `bytes`: one, or several end to end. `path` is for messages. After a
+ * failure the reader is of no more use. */
 bool unit_read(Arena *arena, UnitReader *reader, const char *path, Bytes bytes, Error *error);

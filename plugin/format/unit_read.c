@@ -1,21 +1,45 @@
 /* Reads the facts of a unit, and none of its estimates, which are computed again after linking.
- * A C++ inline function is in every unit that uses it; only copies that differ are parsed. */
+ * A C++ inline function is in every unit that uses it; only copies that differ are parsed.
+ * The long lines, those of facts and of machine code, are parsed last and in parallel. */
 #include "format/unit.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
+#include "format/json_arena.h"
 #include "format/machine.h"
 #include "ir/checksum.h"
 #include "ir/verify.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
+
+/* A long line that waits, and the place that it fills in one of the reader's units. */
+typedef struct {
+    Lines lines;
+    enum {
+        EARLY_FACTS,
+        OPTIMIZED_FACTS,
+        MACHINE_CODE
+    } kind;
+    int unit, index;
+    int names; /* how many functions its unit had named by then */
+} LongLine;
+
+typedef VECTOR(LongLine) LongLines;
 
 typedef struct {
     Arena *arena;
     UnitReader *reader;
     Lines lines;
     Unit unit;
+    Arena *scratch;
+    LongLines waiting;
+    int first_damaged; /* of those */
 } Parser;
+
+/* Guards the reader's strings, and the error, while long lines are parsed. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static const char *intern(Parser *parser, const char *text)
 {
@@ -29,6 +53,18 @@ static const char *intern(Parser *parser, const char *text)
     *map_slot(parser->arena, &reader->texts, text, 0) = reader->strings.count;
     PUSH(parser->arena, reader->strings, text);
     return text;
+}
+
+static bool defer(Parser *parser, int kind, int index)
+{
+    LongLine line = {.kind = kind,
+                     .unit = parser->reader->units.count,
+                     .index = index,
+                     .names = parser->unit.machine.names.count};
+    if (!lines_defer(&parser->lines, &line.lines))
+        return false;
+    PUSH(parser->scratch, parser->waiting, line);
+    return true;
 }
 
 static bool read_cfg(Parser *parser, Function *fn, const json_t *statements, const json_t *edges)
@@ -130,11 +166,12 @@ static Node read_node(Parser *parser, Row row, Strings strings)
 static bool read_nodes(Parser *parser, Function *fn, const json_t *nodes, const json_t *texts,
                        const json_t *parameters)
 {
-    Arena scratch = {0};
     Strings strings = {.count = (int)json_array_size(texts) + 1};
-    strings.at = NEW(&scratch, const char *, strings.count);
+    strings.at = NEW(parser->scratch, const char *, strings.count);
+    pthread_mutex_lock(&lock);
     for (int i = 1; i < strings.count; i++)
         strings.at[i] = intern(parser, json_string_value(json_array_get(texts, i - 1)));
+    pthread_mutex_unlock(&lock);
 
     bool sound = json_is_array(nodes);
     fn->node_count = (int)json_array_size(nodes);
@@ -151,7 +188,6 @@ static bool read_nodes(Parser *parser, Function *fn, const json_t *nodes, const 
         fn->parameters[i] = (Parameter){typed.name, typed.type, typed.behaviour, typed.bits,
                                         row_take(&row, 0, UINT32_MAX)};
     }
-    arena_free(&scratch);
     return sound;
 }
 
@@ -235,11 +271,21 @@ static bool read_function(Parser *parser)
             intern(parser, strchr(file, '%') ? percent_decode(parser->arena, file) : file);
     }
 
-    if (!read_facts(parser, &fn))
-        return false;
     Functions *functions = is_early ? &parser->unit.functions : &parser->unit.optimized;
     PUSH(parser->arena, *functions, fn);
-    return !is_early || lines_skip(lines);
+    return defer(parser, is_early ? EARLY_FACTS : OPTIMIZED_FACTS, functions->count - 1) &&
+           (!is_early || lines_skip(lines));
+}
+
+static bool read_code(Parser *parser, int names, MachineBody *body)
+{
+    if (!lines_next(&parser->lines) || !machine_read(parser->arena, &parser->lines, names, body))
+        return false;
+    pthread_mutex_lock(&lock);
+    for (int c = 0; c < body->calls.count; c++)
+        body->calls.at[c].symbol = intern(parser, body->calls.at[c].symbol);
+    pthread_mutex_unlock(&lock);
+    return true;
 }
 
 static bool read_machine(Parser *parser)
@@ -257,12 +303,8 @@ static bool read_machine(Parser *parser)
         if (++*seen > 0)
             return lines_skip(lines);
     }
-    if (!lines_next(lines) || !machine_read(parser->arena, lines, code->names.count, &body))
-        return false;
-    for (int c = 0; c < body.calls.count; c++)
-        body.calls.at[c].symbol = intern(parser, body.calls.at[c].symbol);
     PUSH(parser->arena, code->bodies, body);
-    return true;
+    return defer(parser, MACHINE_CODE, code->bodies.count - 1);
 }
 
 static bool read_alias(Parser *parser)
@@ -374,20 +416,51 @@ static bool read_unit(Parser *parser)
     return false;
 }
 
+/* The first damage in the file is the one that is told, whichever thread meets it. */
+static void read_long_line(Arena *arena, void *context, int i)
+{
+    Parser *whole = context;
+    const LongLine *line = &whole->waiting.at[i];
+    const Unit *unit = &whole->reader->units.at[line->unit];
+    Arena scratch = {0};
+    Error error;
+    Parser parser = {arena, whole->reader, line->lines, *unit, .scratch = &scratch};
+    parser.lines.error = &error;
+    json_arena_enter(&scratch);
+    const Functions *functions = line->kind == EARLY_FACTS ? &unit->functions : &unit->optimized;
+    bool sound = line->kind == MACHINE_CODE
+                     ? read_code(&parser, line->names, &unit->machine.bodies.at[line->index])
+                     : read_facts(&parser, &functions->at[line->index]);
+    json_arena_leave();
+    arena_free(&scratch);
+    if (sound)
+        return;
+    pthread_mutex_lock(&lock);
+    if (i < whole->first_damaged) {
+        whole->first_damaged = i;
+        *whole->lines.error = error;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 bool unit_read(Arena *arena, UnitReader *reader, const char *path, Bytes bytes, Error *error)
 {
+    Arena scratch = {0};
     Parser parser = {
         .arena = arena,
         .reader = reader,
         .lines = {.path = path, .rest = bytes, .error = error},
+        .scratch = &scratch,
+        .first_damaged = INT_MAX,
     };
     parser.lines.remedy = "compile with $(staticprof flags) to get a fresh " UNIT_SUFFIX " file";
     bool sound;
     do {
         sound = read_unit(&parser);
-        if (sound)
-            PUSH(arena, reader->units, parser.unit);
+        PUSH(arena, reader->units, parser.unit);
     } while (sound && lines_remain(&parser.lines));
     lines_close(&parser.lines);
-    return sound;
+    parallel_for(arena, parser.waiting.count, read_long_line, &parser);
+    arena_free(&scratch);
+    return sound && parser.first_damaged == INT_MAX;
 }

@@ -1,11 +1,12 @@
 #include "estimate/learned/features.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/text.h"
 
 #include <math.h>
 
 #define MOST_WORDS 6 /* of one text */
+#define USUAL_FEATURES 160
 
 /* The C library's answers would depend on the locale. */
 static bool is_upper(char c)
@@ -20,6 +21,10 @@ static bool is_lower(char c)
 
 void features_begin(Features *features, const char *group)
 {
+    if (!features->list.capacity) {
+        features->list.capacity = USUAL_FEATURES;
+        features->list.at = NEW(features->arena, Feature, USUAL_FEATURES);
+    }
     features->group = group;
     features->sign = 1;
 }
@@ -81,6 +86,18 @@ const char *feature_column(Arena *arena, const Feature *feature)
     column[group] = '.';
     memcpy(column + group + 1, feature->name, name + 1);
     return column;
+}
+
+int64_t column_key(const char *column)
+{
+    size_t group = strcspn(column, ".");
+    return (int64_t)digest_text(digest_bytes(HASH_SEED, column, group),
+                                column + group + (column[group] != '\0'));
+}
+
+int64_t feature_key(const Feature *feature)
+{
+    return (int64_t)digest_text(digest_text(HASH_SEED, feature->group), feature->name);
 }
 
 double feature_number(const Feature *feature)

@@ -42,6 +42,10 @@ void feature_words(Features *features, const char *bag, const char *setting, con
 /* GROUP.NAME for a number, and words.NAME for a word. */
 const char *feature_column(Arena *arena, const Feature *feature);
 
+/* A number that stands for such a name. */
+int64_t column_key(const char *column);
+int64_t feature_key(const Feature *feature);
+
 /* Whether columns.def lists a column. */
 bool feature_exists(const char *column);
 

@@ -83,9 +83,8 @@ static void describe_chain(Features *features, const FunctionContext *context, i
 
 static void describe_counter(Features *features, const FunctionContext *context, int block)
 {
-    const Tests *tests = &context->analysis->tests;
-    Induction induction = induction_of(tests, block);
-    feature(features, "has_formula", test_formula(tests, block) != NULL);
+    Induction induction = context->summary->counters[block].induction;
+    feature(features, "has_formula", context->summary->counters[block].has_formula);
     if (!induction.counter)
         return;
     feature_size(features, "step", (double)induction.step->constant);

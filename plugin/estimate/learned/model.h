@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     float base;
     Strings names; /* of the columns that have one */
-    Map columns;   /* from (name, 0); a bag has the first of its three */
+    Map columns;   /* from a column_key; a bag has the first of its three */
     int column_count;
     const uint32_t *roots;
     int tree_count;

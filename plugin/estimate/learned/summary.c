@@ -242,6 +242,20 @@ static void summarize_calls(FunctionSummary *summaries, const ProgramAnalysis *a
     arena_free(&arena);
 }
 
+static const Counter *find_counters(Arena *arena, const FunctionAnalysis *analysis)
+{
+    if (!analysis->cfg.loops.count)
+        return NULL;
+    Counter *counters = NEW(arena, Counter, analysis->fn->cfg.node_count);
+    for (int b = 0; b < analysis->fn->cfg.node_count; b++) {
+        if (staying_edge(&analysis->cfg, b) >= 0) {
+            counters[b].induction = induction_of(&analysis->tests, b);
+            counters[b].has_formula = test_formula(&analysis->tests, b) != NULL;
+        }
+    }
+    return counters;
+}
+
 const ProgramSummary *program_summarize(Arena *arena, const Origins *origins, Arcs arcs,
                                         const Profile *first)
 {
@@ -254,5 +268,7 @@ const ProgramSummary *program_summarize(Arena *arena, const Origins *origins, Ar
         summarize_routine(arena, whole, &analysis->functions[*r], &first[*r]);
     count_callers(whole->summaries, analysis->program, arcs);
     summarize_calls(whole->summaries, analysis, arcs);
+    for (int r = 0; r < count; r++)
+        whole->summaries[r].counters = find_counters(arena, &analysis->functions[r]);
     return whole;
 }

@@ -13,9 +13,18 @@ typedef struct {
     double frequency;
 } LibraryCall;
 
+/* What a loop's test counts. */
+typedef struct {
+    Induction induction;
+    bool has_formula;
+} Counter;
+
 /* Frequencies are those of a first, rough estimate. */
 typedef struct {
     Profile first;
+    /* By block, or NULL without loops. Evolutions change as they are asked, so they are asked
+     * here, and threads that describe branches only read. */
+    const Counter *counters;
     double size;    /* in instructions */
     double owned;   /* the size of all that is reached only through it */
     double work;    /* of one call, with its callees' */

@@ -34,14 +34,14 @@ float *head_columns(Arena *arena, const Head *head, const Features *features)
     float *columns = make_columns(arena, head);
     for (const Feature *feature = features->list.at;
          feature < features->list.at + features->list.count; feature++) {
-        int column = map_find(&head->columns, feature_column(arena, feature), 0);
+        int column = map_find(&head->columns, NULL, feature_key(feature));
         if (column >= 0 && !feature->word) {
             columns[column] = feature->value;
         } else if (column >= 0) {
             float score = word_score(head, feature), *bag = &columns[column];
             bag[BAG_SUM] += score;
-            bag[BAG_LEAST] = fminf(bag[BAG_LEAST], score);
-            bag[BAG_GREATEST] = fmaxf(bag[BAG_GREATEST], score);
+            bag[BAG_LEAST] = score < bag[BAG_LEAST] ? score : bag[BAG_LEAST];
+            bag[BAG_GREATEST] = score > bag[BAG_GREATEST] ? score : bag[BAG_GREATEST];
         }
     }
     return columns;
@@ -88,7 +88,7 @@ double *head_credit(Arena *arena, const Head *head, const Features *features)
     int *strongest = arena_ints(arena, head->column_count, -1);
     for (int i = 0; i < features->list.count; i++) {
         const Feature *feature = &features->list.at[i];
-        int column = map_find(&head->columns, feature_column(arena, feature), 0);
+        int column = map_find(&head->columns, NULL, feature_key(feature));
         if (column < 0)
             continue;
         int *best = &strongest[column];
