@@ -48,12 +48,26 @@ Evidence choice_evidence(const RoutineProfile *routine, int block)
     return ways > 1 ? evidence : routine_evidence(routine);
 }
 
+/* By block, so that a switch is not looked through again for each of its ways. */
+static const Evidence *choices_evidence(Arena *arena, const RoutineProfile *routine)
+{
+    Evidence *choices = NEW(arena, Evidence, routine->fn->cfg.node_count);
+    for (int b = 0; b < routine->fn->cfg.node_count; b++)
+        choices[b] = choice_evidence(routine, b);
+    return choices;
+}
+
+static Evidence way_of_choice(const RoutineProfile *routine, int edge, Evidence choice)
+{
+    return is_failure(routine, edge)
+               ? evidence_join(routine_evidence(routine), edge_evidence(&routine->profile, edge))
+               : choice;
+}
+
 Evidence way_evidence(const RoutineProfile *routine, int edge)
 {
     int block = routine->fn->cfg.edges[edge].from;
-    return is_failure(routine, edge)
-               ? evidence_join(routine_evidence(routine), edge_evidence(&routine->profile, edge))
-               : choice_evidence(routine, block);
+    return way_of_choice(routine, edge, choice_evidence(routine, block));
 }
 
 int enclosing_dominator(const CfgInfo *cfg, int block)
@@ -87,16 +101,16 @@ LoopGround *loop_grounds(Arena *arena, const ProgramProfile *program, int r)
     for (int l = 0; l < loops->count; l++)
         grounds[l] = (LoopGround){block_arrivals(cfg, profile, loops->at[l].head),
                                   routine_evidence(routine), profile->capped};
+    const Evidence *choices = choices_evidence(arena, routine);
     for (int e = 0; e < cfg->fn->cfg.edge_count; e++) {
         Edge ends = cfg->fn->cfg.edges[e];
         if (is_failure(routine, e) || !(profile->block[ends.from] > 0))
             continue;
-        Evidence evidence = choice_evidence(routine, ends.from);
         bool is_way_out = profile->probability[e] > 0 &&
                           !(profile->fact && profile->fact[e] == FACT_SUPPOSED_CONSTANT);
         for (int l = loops->of[ends.from]; l >= 0 && !loop_contains(loops, l, ends.to);
              l = loops->at[l].parent) {
-            grounds[l].evidence = evidence_join(grounds[l].evidence, evidence);
+            grounds[l].evidence = evidence_join(grounds[l].evidence, choices[ends.from]);
             grounds[l].is_endless &= !is_way_out;
         }
     }
@@ -117,6 +131,7 @@ static Evidence *blocks_evidence(Arena *arena, const ProgramProfile *program, in
     const CfgInfo *cfg = &program->analysis->functions[r].cfg;
     const Graph *graph = &cfg->fn->cfg;
     const LoopGround *loops = loop_grounds(arena, program, r);
+    const Evidence *choices = choices_evidence(arena, routine);
     Evidence *runs = NEW(arena, Evidence, graph->node_count);
     for (int i = cfg->search.count - 1; i >= 0; i--) {
         int b = cfg->search.postorder[i], above = enclosing_dominator(cfg, b);
@@ -125,8 +140,9 @@ static Evidence *blocks_evidence(Arena *arena, const ProgramProfile *program, in
         FOR_IN (e, graph, b) {
             int from = graph->edges[e].from;
             if (!follows && routine->profile.edge[e] > 0 && !dominates(&cfg->dominators, b, from))
-                runs[b] = evidence_join(evidence_join(runs[b], way_evidence(routine, e)),
-                                        cfg->search.post[from] > i ? runs[from] : EVIDENCE_PROVED);
+                runs[b] =
+                    evidence_join(evidence_join(runs[b], way_of_choice(routine, e, choices[from])),
+                                  cfg->search.post[from] > i ? runs[from] : EVIDENCE_PROVED);
         }
         if (loops_is_head(&cfg->loops, b))
             runs[b] = evidence_join(runs[b], loops[cfg->loops.of[b]].evidence);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define ABREAST 32
+#define ABREAST 512
 #define INTERPOLATIONS 3
 
 /* Hashes are spread evenly, so a few interpolations come within a step or two of the word. */
@@ -47,30 +47,35 @@ float *head_columns(Arena *arena, const Head *head, const Features *features)
     return columns;
 }
 
-/* A leaf is its own child. */
 static const TreeNode *child(const TreeNode *node, const float *columns)
 {
-    return node + node->below + (!(columns[node->column] < node->threshold) & (node->below != 0));
+    return node + node->below + !(columns[node->column] < node->threshold);
 }
 
-/* Each step of a walk waits for the one before, so several trees are walked abreast. */
+/* Each step of a walk waits for the one before, so many trees are walked abreast. No processor can
+ * predict when a walk ends, so a node goes in both lists, and only the right one grows. */
 double head_predict(const Head *head, const float *columns)
 {
     double sum = head->base;
     for (int first = 0; first < head->tree_count; first += ABREAST) {
         int count = head->tree_count - first < ABREAST ? head->tree_count - first : ABREAST;
-        const TreeNode *nodes[ABREAST];
-        for (int t = 0; t < count; t++)
-            nodes[t] = &head->nodes[head->roots[first + t]];
-        for (unsigned more = 1; more;) {
-            more = 0;
-            for (int t = 0; t < count; t++) {
-                nodes[t] = child(nodes[t], columns);
-                more |= nodes[t]->below;
+        const TreeNode *walks[ABREAST], *leaves[ABREAST], **end = walks, **leaf = leaves;
+        for (int t = 0; t < count; t++) {
+            const TreeNode *root = *end = *leaf = &head->nodes[head->roots[first + t]];
+            end += root->below != 0;
+            leaf += root->below == 0;
+        }
+        while (end > walks) {
+            const TreeNode **last = end;
+            end = walks;
+            for (const TreeNode **walk = walks; walk < last; walk++) {
+                const TreeNode *node = *end = *leaf = child(*walk, columns);
+                end += node->below != 0;
+                leaf += node->below == 0;
             }
         }
         for (int t = 0; t < count; t++)
-            sum += nodes[t]->value;
+            sum += leaves[t]->value;
     }
     return sum;
 }
