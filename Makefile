@@ -4,6 +4,9 @@
 GCC ?= gcc
 BUILD ?= build
 
+# Tests and benchmarks neither take answers from the command's cache nor leave any there.
+export STATICPROF_CACHE_MIB = 0
+
 # The plugin runs inside $(GCC), so it is built by the machine's own compilers against the headers
 # of $(GCC). The runtime runs inside the programs that $(GCC) makes, so $(GCC) builds it.
 CFLAGS ?= -O2 -g

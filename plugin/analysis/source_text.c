@@ -1,6 +1,7 @@
 #include "analysis/source_text.h"
 
 #include "base/file.h"
+#include "base/looks.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -15,6 +16,7 @@ static Strings read_lines(Arena *arena, const char *path)
     struct stat status;
     Bytes bytes;
     Error ignored;
+    look_note(LOOK_CONTENT, path);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         !file_read(arena, path, &bytes, &ignored))
         return lines;

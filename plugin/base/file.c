@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/looks.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -13,6 +15,7 @@
 
 bool file_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
 {
+    look_note(LOOK_CONTENT, path);
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return FAIL(error, "%s: cannot read: %s; check the path", path, strerror(errno));
@@ -86,6 +89,7 @@ bool output_open(Arena *arena, Output *output, const char *path, Error *error)
         return true;
     }
 
+    look_note(LOOK_ELSE, path);
     *output = (Output){.path = path};
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {

@@ -2,6 +2,7 @@
  * figure is the last word, and the subject is all that lies between. */
 #include "format/assumptions.h"
 
+#include "base/looks.h"
 #include "base/nearest.h"
 #include "base/text.h"
 #include "format/cost_formula.h"
@@ -284,6 +285,7 @@ static bool read_statement(Arena *arena, Assumption *it, char *line, Error *erro
 static bool read_file(Arena *arena, const char *path, Assumptions *all, Error *error)
 {
     const size_t most = (size_t)MOST_ASSUMPTIONS_MIB << 20;
+    look_note(LOOK_CONTENT, path);
     FILE *stream = fopen(path, "rb");
     char *text = NEW(arena, char, most + 2);
     size_t size = stream ? fread(text, 1, most + 1, stream) : 0;

@@ -1,6 +1,7 @@
 #include "format/counts_files.h"
 
 #include "base/hash.h"
+#include "base/looks.h"
 #include "base/text.h"
 #include "format/callgrind.h"
 #include "format/counts.h"
@@ -16,6 +17,7 @@
  */
 static Strings *list_for(CountsFiles *files, const char *path, bool is_named)
 {
+    look_note(LOOK_START, path);
     if (text_ends(path, COUNTS_SUFFIX))
         return &files->own;
     if (text_ends(path, ".gcda"))
@@ -45,6 +47,7 @@ static bool is_new(Arena *arena, Map *seen, const char *path)
 static bool add_path(Arena *arena, const char *path, Map *seen, CountsFiles *files, Error *error)
 {
     struct stat status;
+    look_note(LOOK_START, path);
     bool is_named = stat(path, &status) != 0 || !S_ISDIR(status.st_mode), has_own = false;
     Strings found = {0};
     if (is_named && text_ends(path, ".gcno"))
@@ -80,5 +83,7 @@ bool counts_files_find(Arena *arena, Strings paths, CountsFiles *files, Error *e
     for (int i = 0; i < paths.count; i++)
         if (!add_path(arena, paths.at[i], &seen, files, error))
             return false;
+    if (files->gcda.count || files->perf.count)
+        look_note(LOOK_ELSE, "");
     return true;
 }

@@ -1,6 +1,7 @@
 #include "format/debug_lines.h"
 
 #include "base/file.h"
+#include "base/looks.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "base/vector.h"
@@ -37,6 +38,7 @@ DebugLines *debug_lines_open(Arena *arena, const char *path, const char *build_i
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
     struct stat status;
+    look_note(LOOK_ELSE, path);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
     DebugLines *lines = NEW(arena, DebugLines, 1);

@@ -1,6 +1,7 @@
 #include "format/inputs.h"
 
 #include "base/hash.h"
+#include "base/looks.h"
 #include "base/text.h"
 #include "format/embed.h"
 #include "format/spellings.h"
@@ -33,6 +34,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 
 bool inputs_walk(Arena *arena, const char *path, const char *suffix, Strings *found, Error *error)
 {
+    look_note_listing(path, suffix);
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
         return FAIL(error, "%s: cannot read: %s; check the path", path, strerror(errno));
@@ -65,6 +67,7 @@ bool inputs_expand(Arena *arena, Strings paths, const char *suffix, const char *
             return FAIL(error, "%s: holds no %s files; %s", paths.at[i], suffix, remedy);
         for (int f = 0; f < found.count; f++) {
             struct stat status;
+            look_note(LOOK_START, found.at[f]);
             int *slot = stat(found.at[f], &status) != 0
                             ? &(int){-1}
                             : map_slot(arena, &seen, NULL,

@@ -1,6 +1,7 @@
 #include "format/spellings.h"
 
 #include "base/file.h"
+#include "base/looks.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -31,6 +32,8 @@ static Spelling add_spelling(Index *index, const char *directory, const char *na
 {
     Spelling spelling = {path_join(index->arena, directory, name), -1};
     char real[PATH_MAX], joined[PATH_MAX];
+    look_note(LOOK_PLACE, whole);
+    look_note(LOOK_PLACE, spelling.path);
     if (!realpath(whole, real))
         return spelling;
     const char *key = arena_string(index->arena, real);

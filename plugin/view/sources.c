@@ -1,6 +1,7 @@
 #include "view/sources.h"
 
 #include "base/file.h"
+#include "base/looks.h"
 #include "base/text.h"
 #include "view/terminal.h"
 
@@ -91,6 +92,7 @@ bool source_read(Arena *arena, const char *path, Strings *text, Error *error)
 {
     /* A #line directive can name anything, and reading a pipe or a terminal would never end. */
     struct stat status;
+    look_note(LOOK_CONTENT, path);
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return FAIL(error, "%s: cannot read: not a regular file; check the path", path);
     Bytes bytes;
@@ -114,6 +116,8 @@ bool source_is_newer(Arena *arena, const char *path, const Unit *unit)
     const char *built =
         path_join(arena, unit->directory, arena_printf(arena, "%s.sprof", unit->output));
     struct stat source, output;
+    look_note(LOOK_TIME, path);
+    look_note(LOOK_TIME, built);
     if (stat(path, &source) != 0 || stat(built, &output) != 0)
         return false;
     return source.st_mtim.tv_sec != output.st_mtim.tv_sec
