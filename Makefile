@@ -79,6 +79,9 @@ $(BUILD)/objects/%.c.o: plugin/%.c $(BUILD)/settings
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# GCC would clear each small allocation with a string instruction, which is slow to start.
+$(BUILD)/objects/base/arena.c.o: C_OPTIONS += -fno-builtin-memset
+
 # References to GCC's own symbols are made weak. Another version of GCC, which lacks some, can then
 # load the plugin and be told how to rebuild it, where it would print only "undefined symbol".
 $(BUILD)/gcc-symbols: $(BUILD)/settings

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const MachineProblem *problem;
     const Graph *cfg;
+    Components components;
     double *probability, *leak, *source;
     double *runs;     /* by block */
     double *modelled; /* by site: the runs that its witnesses now add up to */
@@ -80,7 +81,8 @@ static void solve_flow(Fitter *fit)
     double *weight = NEW(&scratch, double, fit->cfg->edge_count);
     for (int e = 0; e < fit->cfg->edge_count; e++)
         weight[e] = fit->probability[e] * (1 - fit->leak[fit->cfg->edges[e].from]);
-    FlowProblem problem = {.weight = weight, .source = fit->source, .leak = fit->leak};
+    FlowProblem problem = {
+        .weight = weight, .source = fit->source, .leak = fit->leak, .components = &fit->components};
     memcpy(fit->runs, flow_solve(&scratch, fit->cfg, &problem).node,
            fit->cfg->node_count * sizeof(double));
     arena_free(&scratch);
@@ -223,6 +225,7 @@ double *machine_flow(Arena *arena, const MachineProblem *problem)
     Fitter fit = {
         .problem = problem,
         .cfg = &body->cfg,
+        .components = graph_components(&scratch, &body->cfg),
         .probability = NEW(&scratch, double, body->cfg.edge_count),
         .leak = NEW(&scratch, double, n),
         .source = NEW(&scratch, double, n),

@@ -120,7 +120,7 @@ static double runs_now(const Fitter *in)
         }
     }
     Arena scratch = {0};
-    Flow flow = flow_solve(&scratch, cfg, &(FlowProblem){in->weight, in->source, in->leak, 0});
+    Flow flow = flow_solve(&scratch, cfg, &(FlowProblem){in->weight, in->source, .leak = in->leak});
     double runs = in->loop->starts_in_body;
     for (const int *e = in->loop->body.at; e < in->loop->body.at + in->loop->body.count; e++)
         runs += flow.node[cfg->edges[*e].from] * probability[*e];

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "estimate/correction/ranges.h"
-#include "estimate/learned/features.h"
+#include "estimate/learned/trees.h"
 
 #include <math.h>
 
@@ -92,10 +92,11 @@ static const char *read_head(Arena *arena, Bytes *rest, Head *head)
     head->words = take(rest, header->word_count, sizeof(WordScore));
     if (!head->roots || !head->nodes || !head->words)
         return "cut short";
-    return read_columns(arena, head, names, header->name_bytes) &&
-                   trees_are_sound(head, header->node_count)
-               ? NULL
-               : "damaged";
+    if (!read_columns(arena, head, names, header->name_bytes) ||
+        !trees_are_sound(head, header->node_count))
+        return "damaged";
+    head_prepare(arena, head, (int)header->node_count);
+    return NULL;
 }
 
 static bool all_finite(const float *numbers, size_t count)

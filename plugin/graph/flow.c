@@ -294,7 +294,8 @@ Flow flow_solve(Arena *arena, const Graph *graph, const FlowProblem *problem)
     int n = graph->node_count;
     Flow flow = {.node = arena_copy(arena, problem->source, n, sizeof(double))};
     Arena scratch = {0};
-    Components components = graph_components(&scratch, graph);
+    Components components =
+        problem->components ? *problem->components : graph_components(&scratch, graph);
     int *place = NEW(&scratch, int, n);
     for (int i = 0; i < n; i++)
         place[components.nodes[i]] = i;

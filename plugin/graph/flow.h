@@ -17,6 +17,7 @@ typedef struct {
     const double *leak;
     /* How many updates elimination may spend on one component; 0 for the default. */
     double work_limit;
+    const Components *components; /* the graph's, or NULL to have them found */
 } FlowProblem;
 
 typedef struct {

@@ -28,6 +28,12 @@ typedef struct {
     float value;     /* of a leaf, or the mean of the leaves beneath */
 } TreeNode;
 
+/* A node as it is walked. No value reaches a leaf's threshold, so a leaf is its own child. */
+typedef struct {
+    uint16_t column, below;
+    float threshold;
+} Split;
+
 typedef struct {
     uint32_t hash;
     float score;
@@ -41,6 +47,8 @@ typedef struct {
     const uint32_t *roots;
     int tree_count;
     const TreeNode *nodes;
+    const Split *splits;    /* by node */
+    const int *depths;      /* by tree */
     const WordScore *words; /* sorted by hash */
     int word_count;
 } Head;

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#define ABREAST 512
+#define ABREAST 8
+#define UNROLLED(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < count; i++)
 #define INTERPOLATIONS 3
 
 /* Hashes are spread evenly, so a few interpolations come within a step or two of the word. */
@@ -36,7 +37,7 @@ float *head_columns(Arena *arena, const Head *head, const Features *features)
          feature < features->list.at + features->list.count; feature++) {
         int column = map_find(&head->columns, NULL, feature_key(feature));
         if (column >= 0 && !feature->word) {
-            columns[column] = feature->value;
+            columns[column] = isnan(feature->value) ? INFINITY : feature->value;
         } else if (column >= 0) {
             float score = word_score(head, feature), *bag = &columns[column];
             bag[BAG_SUM] += score;
@@ -49,33 +50,49 @@ float *head_columns(Arena *arena, const Head *head, const Features *features)
 
 static const TreeNode *child(const TreeNode *node, const float *columns)
 {
-    return node + node->below + !(columns[node->column] < node->threshold);
+    return node + node->below + (columns[node->column] >= node->threshold);
 }
 
-/* Each step of a walk waits for the one before, so many trees are walked abreast. No processor can
- * predict when a walk ends, so a node goes in both lists, and only the right one grows. */
+void head_prepare(Arena *arena, Head *head, int node_count)
+{
+    Arena scratch = {0};
+    Split *splits = NEW(arena, Split, node_count);
+    int *heights = NEW(&scratch, int, node_count), *depths = NEW(arena, int, head->tree_count);
+    for (int i = node_count - 1; i >= 0; i--) {
+        const TreeNode *node = &head->nodes[i];
+        const int *children = &heights[i + node->below];
+        splits[i] = (Split){node->column, node->below, node->below ? node->threshold : NAN};
+        if (node->below)
+            heights[i] = 1 + (children[0] > children[1] ? children[0] : children[1]);
+    }
+    for (int t = 0; t < head->tree_count; t++)
+        depths[t] = heights[head->roots[t]];
+    head->splits = splits;
+    head->depths = depths;
+    arena_free(&scratch);
+}
+
+/* Each step of a walk waits for the one before, so several trees are walked abreast, in registers.
+ * Their number of steps is known beforehand, so no branch depends on the columns. */
 double head_predict(const Head *head, const float *columns)
 {
+    const Split *splits = head->splits;
     double sum = head->base;
     for (int first = 0; first < head->tree_count; first += ABREAST) {
-        int count = head->tree_count - first < ABREAST ? head->tree_count - first : ABREAST;
-        const TreeNode *walks[ABREAST], *leaves[ABREAST], **end = walks, **leaf = leaves;
-        for (int t = 0; t < count; t++) {
-            const TreeNode *root = *end = *leaf = &head->nodes[head->roots[first + t]];
-            end += root->below != 0;
-            leaf += root->below == 0;
+        int count = head->tree_count - first, depth = 0;
+        size_t at[ABREAST];
+        UNROLLED (t, ABREAST) {
+            int tree = first + (t < count ? t : 0);
+            at[t] = head->roots[tree];
+            depth = head->depths[tree] > depth ? head->depths[tree] : depth;
         }
-        while (end > walks) {
-            const TreeNode **last = end;
-            end = walks;
-            for (const TreeNode **walk = walks; walk < last; walk++) {
-                const TreeNode *node = *end = *leaf = child(*walk, columns);
-                end += node->below != 0;
-                leaf += node->below == 0;
-            }
-        }
-        for (int t = 0; t < count; t++)
-            sum += leaves[t]->value;
+        for (; depth > 0; depth--)
+            UNROLLED (t, ABREAST)
+                at[t] += splits[at[t]].below +
+                         (size_t)(columns[splits[at[t]].column] >= splits[at[t]].threshold);
+        UNROLLED (t, ABREAST)
+            if (t < count)
+                sum += head->nodes[at[t]].value;
     }
     return sum;
 }

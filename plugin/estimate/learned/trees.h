@@ -4,6 +4,9 @@
 #include "estimate/learned/features.h"
 #include "estimate/learned/model.h"
 
+/* Makes the splits and the depths of a head whose trees are sound. */
+void head_prepare(Arena *arena, Head *head, int node_count);
+
 /* The head's columns for some features. */
 float *head_columns(Arena *arena, const Head *head, const Features *features);
 
