@@ -11,7 +11,9 @@
 #include "format/json.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
+#define SELF "/proc/self/exe"
 #define MOST_OUTPUT_BYTES (32 << 20)
 
 /* These only print, the same to a terminal as to a file, and note all their looks. */
@@ -33,8 +35,7 @@ static uint64_t add_texts(uint64_t key, Strings texts)
 static bool make_key(const Command *command, const Arguments *arguments, uint64_t *key)
 {
     uint64_t here;
-    if (!file_stamp("/proc/self/exe") ||
-        !look_fingerprint((Look){LOOK_CONTENT, "/proc/self/exe", ""}, key) ||
+    if (access(SELF, R_OK) != 0 || !look_fingerprint((Look){LOOK_CONTENT, SELF, ""}, key) ||
         !look_fingerprint((Look){LOOK_PLACE, ".", ""}, &here))
         return false;
     *key = add_texts(digest_text(hash_number(*key, here), command->name), arguments->operands);

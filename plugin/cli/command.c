@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "cli/cache.h"
 #include "cli/installed.h"
 #include "cli/threads.h"
 #include "view/terminal.h"
@@ -92,7 +91,7 @@ static Status parse_and_run(Arena *arena, const Command *command, int argc, char
     for (const Option *option = command->options; option->name; option++)
         if (!is_repeatable(option->name))
             argument_warn_if_overridden(&arguments, option->name);
-    return cache_run(arena, command, &arguments, error);
+    return command->run(arena, &arguments, error);
 }
 
 static Status hand_over(Arena *arena, const char *program, char **argv, Error *error)

@@ -1,7 +1,7 @@
 /* The staticprof command. The Makefile lists the files of cli/commands in commands.def. */
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/command.h"
+#include "cli/cache.h"
 
 #define COMMAND(name) extern const Command name##_command;
 #include "commands.def"
@@ -40,6 +40,13 @@ static bool asks_for_help(const char *word)
     return text_find(word, (const char *[]){"help", "--help", "-h"}, 3) >= 0;
 }
 
+static const Command *chosen;
+
+static Status run_chosen(Arena *arena, const Arguments *arguments, Error *error)
+{
+    return cache_run(arena, chosen, arguments, error);
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -58,11 +65,12 @@ int main(int argc, char **argv)
         puts("staticprof " STATICPROF_VERSION);
         return STATUS_OK;
     }
-    const Command *command = find_command(argv[1]);
-    if (!command) {
+    if (!(chosen = find_command(argv[1]))) {
         fprintf(stderr, "staticprof: unknown command '%s'; 'staticprof --help' lists them\n",
                 argv[1]);
         return STATUS_BAD_USAGE;
     }
-    return (int)command_main(command, argc - 1, argv + 1);
+    Command cached = *chosen;
+    cached.run = run_chosen;
+    return (int)command_main(&cached, argc - 1, argv + 1);
 }

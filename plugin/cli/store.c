@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,8 +71,8 @@ bool store_get(Arena *arena, const Store *store, uint64_t key, Bytes *entry)
     Bytes file;
     Error ignored;
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (uint64_t)status.st_size > store->most_bytes ||
-        !file_read(arena, path, &file, &ignored) || file.size < sizeof digest)
+        (uint64_t)status.st_size > store->most_bytes || !file_read(arena, path, &file, &ignored) ||
+        file.size < sizeof digest)
         return false;
     memcpy(&digest, file.at, sizeof digest);
     *entry = (Bytes){file.at + sizeof digest, file.size - sizeof digest};
@@ -113,10 +114,12 @@ void store_put(Arena *arena, const Store *store, uint64_t key, Bytes entry)
     const char *path = entry_path(arena, store, key);
     uint64_t digest = digest_bytes(key, entry.at, entry.size);
     uint64_t size = counted_size(sizeof digest + entry.size);
+    struct rlimit allowed; /* a write past it would end the process */
     Output output;
     Error ignored;
     unlink(path);
-    if (size > store->most_bytes)
+    if (size > store->most_bytes || getrlimit(RLIMIT_FSIZE, &allowed) != 0 ||
+        size > allowed.rlim_cur)
         return;
     trim(arena, store, size);
     if (!output_open(arena, &output, path, &ignored))
