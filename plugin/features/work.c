@@ -314,7 +314,7 @@ Work work_describe(Arena *arena, const ProgramProfile *program, const int *routi
     tally.sums[WORK_LARGE] = tally.total * fmin(1, fmax(0, loops / KERNEL_LOOPS - 1));
     for (WorkKind kind = 0; tally.total > 0 && kind < WORK_COUNT; kind++)
         work.share[kind] = round(100 * (tally.sums[kind] / tally.total)) / 100;
-    work.has_loops = loops > 0;
+    work.lacks_loops = loops == 0;
     work.overlap = tally.overlap;
     arena_free(&scratch);
     return work;

@@ -22,8 +22,8 @@ typedef struct {
 } OverlapSite;
 
 typedef struct {
-    double share[WORK_COUNT]; /* in whole hundredths */
-    bool has_loops, has_fortran;
+    double share[WORK_COUNT];      /* in whole hundredths */
+    bool lacks_loops, has_fortran; /* tables keep neither these nor the next */
     OverlapSite overlap;
 } Work;
 

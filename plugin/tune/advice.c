@@ -51,6 +51,27 @@ static bool compiles_fortran(const Sequence *sequence)
     return !strstr(sequence->compiler, "clang");
 }
 
+Choices advice_choose(Arena *arena, const Predictor *predictor, const Experiment *experiment,
+                      const Distances *distances, int program, const bool *allowed, int count,
+                      bool wary)
+{
+    Choices choices = {.similar = similar_subject(experiment, predictor->programs,
+                                                  &experiment->subjects.at[program].features)};
+    Predictor used = *predictor;
+    Distances seen = *distances;
+    if (wary && !choices.similar) {
+        used = predictor_averaged(arena, used);
+        seen.count = 0;
+    }
+    choices.forecasts = forecast_all(arena, experiment, &used, &seen, program);
+    bool *offered = NEW(arena, bool, experiment->sequences.count);
+    for (int s = 0; s < experiment->sequences.count; s++)
+        offered[s] = allowed[s] && !(wary && forecast_loses(choices.forecasts[s]));
+    choices.picks = predictor_picks(arena, &used, predictor_shares(arena, &used, &seen, program),
+                                    offered, count);
+    return choices;
+}
+
 bool advice_make(Arena *arena, const Predictor *predictor, const Experiment *experiment,
                  const GraphFeatures *features, const char *compiler, int top, Advice *advice,
                  Error *error)
@@ -60,30 +81,30 @@ bool advice_make(Arena *arena, const Predictor *predictor, const Experiment *exp
     if (!allowed)
         return false;
     const Work *work = features->work;
-    *advice = (Advice){experiment, predictor->method, predictor->margin == MARGIN_NEVER,
-                       .similar = similar_subject(experiment, features)};
-    if (advice->similar && work->share[WORK_OVERLAP] >= MUCH_OVERLAP)
-        advice->overlap = &work->overlap;
+    *advice =
+        (Advice){experiment, predictor->method, .by_average = predictor->margin == MARGIN_NEVER};
+    bool is_elsewhere = !machine_is_this(experiment->machine);
+    for (int s = 0; s < sequences.count; s++) {
+        bool is_foreign = allowed[s] && is_elsewhere && uses_threads(&sequences.at[s]);
+        advice->withholds_threads |= is_foreign;
+        allowed[s] &=
+            !is_foreign && (compiler || !work->has_fortran || compiles_fortran(&sequences.at[s]));
+    }
 
     int known = experiment->subjects.count;
     Experiment wider = *experiment;
     wider.subjects.capacity = known;
     PUSH(arena, wider.subjects, (TimedProgram){.name = "", .features = *features});
     Distances distances = program_distances(arena, &wider, known, predictor->method);
-    const Forecast *forecasts = forecast_all(arena, &wider, predictor, &distances, known);
-    bool is_elsewhere = !machine_is_this(experiment->machine);
-    for (int s = 0; s < sequences.count; s++) {
-        bool is_foreign = allowed[s] && is_elsewhere && uses_threads(&sequences.at[s]);
-        advice->withholds_threads |= is_foreign;
-        allowed[s] &= !is_foreign && !forecast_loses(forecasts[s]) &&
-                      (compiler || !work->has_fortran || compiles_fortran(&sequences.at[s]));
-    }
-    const double *shares = predictor_shares(arena, predictor, &distances, known);
-    Ints picks = predictor_picks(arena, predictor, shares, allowed, top ? top : sequences.count);
-    for (const int *s = picks.at; s < picks.at + picks.count; s++)
+    Choices choices = advice_choose(arena, predictor, &wider, &distances, known, allowed,
+                                    top ? top : sequences.count, true);
+    advice->similar = choices.similar;
+    if (advice->similar && work->share[WORK_OVERLAP] >= MUCH_OVERLAP)
+        advice->overlap = &work->overlap;
+    for (const int *s = choices.picks.at; s < choices.picks.at + choices.picks.count; s++)
         PUSH(arena, advice->picks,
              (Suggestion){&sequences.at[*s],
-                          advice->similar ? forecasts[*s] : (Forecast){1, NAN, NAN},
+                          advice->similar ? choices.forecasts[*s] : (Forecast){1, NAN, NAN},
                           count_miscompiled(experiment, *s)});
     return true;
 }

@@ -20,6 +20,19 @@ typedef struct {
     VECTOR(Suggestion) picks;    /* to be tried in order */
 } Advice;
 
+typedef struct {
+    const TimedProgram *similar;
+    Forecast *forecasts; /* by sequence */
+    Ints picks;
+} Choices;
+
+/* Up to `count` of the `allowed` sequences, for a program of the experiment that the predictor has
+ * not learnt from. If it is to be `wary`, none is expected to lose, and a program that is unlike
+ * the known ones gets the best average ones. */
+Choices advice_choose(Arena *arena, const Predictor *predictor, const Experiment *experiment,
+                      const Distances *distances, int program, const bool *allowed, int count,
+                      bool wary);
+
 /* Up to `top` sequences, or all if it is 0, of `compiler`, or if that is NULL of any that is
  * installed. None is expected to lose. */
 bool advice_make(Arena *arena, const Predictor *predictor, const Experiment *experiment,

@@ -1,6 +1,7 @@
 #include "tune/evaluation.h"
 
 #include "base/heap.h"
+#include "tune/advice.h"
 #include "tune/random.h"
 
 #include <math.h>
@@ -67,20 +68,19 @@ static Result *score_random(const Examiner *examiner)
     return results;
 }
 
-/* The default is scored as `predict` offers it, without the picks that it expects to lose. */
+/* The default is scored with the picks that `tune predict` would offer. */
 static Result predict(const Examiner *examiner, Arena *scratch, const Predictor *predictor,
                       const Distances *distances, int program)
 {
     const Experiment *experiment = examiner->evaluation->experiment;
     int width = experiment->sequences.count;
-    Forecast *forecasts = forecast_all(scratch, experiment, predictor, distances, program);
     bool *allowed = NEW(scratch, bool, width);
     for (int s = 0; s < width; s++)
-        allowed[s] = was_tried(examiner, program, s) &&
-                     !(predictor->method == DEFAULT_METHOD && forecast_loses(forecasts[s]));
-    Ints picks = predictor_picks(scratch, predictor,
-                                 predictor_shares(scratch, predictor, distances, program), allowed,
-                                 PICK_COUNT);
+        allowed[s] = was_tried(examiner, program, s);
+    Choices choices = advice_choose(scratch, predictor, experiment, distances, program, allowed,
+                                    PICK_COUNT, predictor->method == DEFAULT_METHOD);
+    Ints picks = choices.picks;
+    Forecast *forecasts = choices.forecasts;
     Result result = fixed_result(examiner, program, picks.at[0]);
     result.forecasts = COPY(examiner->arena, forecasts, width);
     double ranged = 0, within = 0;

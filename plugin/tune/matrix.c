@@ -25,11 +25,8 @@ Matrix matrix_square(Arena *arena, Matrix matrix, Ints rows)
 
 void matrix_solve(Matrix matrix, double *values)
 {
-    if (matrix.rows == 1)
-        *values /= *matrix.at;
-    else
-        LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', matrix.rows, 1, matrix.at, matrix.rows, values,
-                           matrix.rows);
+    LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', matrix.rows, 1, matrix.at, matrix.rows, values,
+                       matrix.rows);
 }
 
 double *column_means(Arena *arena, Matrix matrix)
@@ -78,15 +75,20 @@ __attribute__((constructor)) static void use_one_thread(void)
     openblas_set_num_threads(1);
 }
 
-Matrix matrix_product(Arena *arena, Matrix a, Form a_form, Matrix b, Form b_form)
+void matrix_multiply(Matrix a, Form a_form, Matrix b, Form b_form, Matrix product)
 {
     int inner = a_form == PLAIN ? a.columns : a.rows;
     assert(inner == (b_form == PLAIN ? b.rows : b.columns));
-    Matrix product = matrix_make(arena, a_form == PLAIN ? a.rows : a.columns,
-                                 b_form == PLAIN ? b.columns : b.rows);
     cblas_dgemm(CblasRowMajor, a_form == PLAIN ? CblasNoTrans : CblasTrans,
                 b_form == PLAIN ? CblasNoTrans : CblasTrans, product.rows, product.columns, inner,
                 1, a.at, a.columns, b.at, b.columns, 0, product.at, product.columns);
+}
+
+Matrix matrix_product(Arena *arena, Matrix a, Form a_form, Matrix b, Form b_form)
+{
+    Matrix product = matrix_make(arena, a_form == PLAIN ? a.rows : a.columns,
+                                 b_form == PLAIN ? b.columns : b.rows);
+    matrix_multiply(a, a_form, b, b_form, product);
     return product;
 }
 

@@ -46,6 +46,7 @@ typedef enum {
     TRANSPOSED,
 } Form;
 
+void matrix_multiply(Matrix a, Form a_form, Matrix b, Form b_form, Matrix product);
 Matrix matrix_product(Arena *arena, Matrix a, Form a_form, Matrix b, Form b_form);
 
 typedef struct {

@@ -66,27 +66,37 @@ Fit ridge_fit(Arena *arena, const Ridge *ridge, double penalty)
 
 /* Each eigenvector of the sequences is a regression of its own. There a group's residuals are its
  * errors times the identity less its block of the hat matrix. */
-static void leave_out(const Ridge *ridge, Ints members, Matrix shares, Matrix errors)
+static void leave_out_group(const Ridge *ridge, Ints members, Matrix shares, Matrix errors)
 {
     Arena arena = {0};
-    int size = members.count, count = errors.rows;
-    Matrix block = matrix_make(&arena, size, size), pairs = matrix_make(&arena, size * size, count);
-    for (int pair = 0; pair < pairs.rows; pair++)
-        for (int i = 0; i < count; i++)
-            CELL(pairs, pair, i) = CELL(ridge->programs.vectors, members.at[pair / size], i) *
-                                   CELL(ridge->programs.vectors, members.at[pair % size], i);
-    Matrix freedom = matrix_product(&arena, pairs, PLAIN, shares, PLAIN);
-    double *values = NEW(&arena, double, size);
+    Matrix rows = matrix_rows(&arena, ridge->programs.vectors, members);
+    Matrix scaled = matrix_make(&arena, rows.rows, rows.columns);
+    Matrix block = matrix_make(&arena, members.count, members.count);
+    double *values = NEW(&arena, double, members.count);
     for (int j = 0; j < errors.columns; j++) {
-        for (int pair = 0; pair < pairs.rows; pair++)
-            block.at[pair] = CELL(freedom, pair, j) - 1.0 / count;
-        for (int m = 0; m < size; m++)
+        for (int m = 0; m < members.count; m++) {
             values[m] = CELL(errors, members.at[m], j);
+            for (int i = 0; i < rows.columns; i++)
+                CELL(scaled, m, i) = CELL(rows, m, i) * CELL(shares, i, j);
+        }
+        matrix_multiply(scaled, PLAIN, rows, TRANSPOSED, block);
+        for (int cell = 0; cell < block.rows * block.columns; cell++)
+            block.at[cell] -= 1.0 / errors.rows;
         matrix_solve(block, values);
-        for (int m = 0; m < size; m++)
+        for (int m = 0; m < members.count; m++)
             CELL(errors, members.at[m], j) = values[m];
     }
     arena_free(&arena);
+}
+
+/* For a program by itself that block is one number, and one product gives them all. */
+static Matrix lone_blocks(Arena *arena, const Ridge *ridge, Matrix shares)
+{
+    Matrix vectors = ridge->programs.vectors,
+           squares = matrix_make(arena, shares.rows, shares.rows);
+    for (int cell = 0; cell < squares.rows * squares.columns; cell++)
+        squares.at[cell] = vectors.at[cell] * vectors.at[cell];
+    return matrix_product(arena, squares, PLAIN, shares, PLAIN);
 }
 
 Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty, const int *groups)
@@ -96,14 +106,17 @@ Matrix ridge_errors(Arena *arena, const Ridge *ridge, double penalty, const int 
     for (int i = 0; i < errors.rows; i++)
         for (int j = 0; j < errors.columns; j++)
             CELL(shares, i, j) = unexplained(ridge, i, j, penalty);
+    Matrix lone = lone_blocks(arena, ridge, shares);
     Ints members = {0};
     for (int p = 0; p < errors.rows; p++) {
         members.count = 0;
         for (int q = 0; q < errors.rows; q++)
             if (groups[q] == groups[p])
                 PUSH(arena, members, q);
-        if (members.at[0] == p)
-            leave_out(ridge, members, shares, errors);
+        for (int j = 0; members.count == 1 && j < errors.columns; j++)
+            CELL(errors, p, j) /= CELL(lone, p, j) - 1.0 / errors.rows;
+        if (members.count > 1 && members.at[0] == p)
+            leave_out_group(ridge, members, shares, errors);
     }
     return matrix_product(arena, errors, PLAIN, ridge->sequences.vectors, TRANSPOSED);
 }

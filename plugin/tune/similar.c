@@ -29,19 +29,20 @@ static double numerical(const GraphFeatures *features, bool by_work)
     return fmax(share[WORK_REAL], fmax(share[WORK_PARALLEL], share[WORK_NESTED]));
 }
 
-const TimedProgram *similar_subject(const Experiment *experiment, const GraphFeatures *features)
+const TimedProgram *similar_subject(const Experiment *experiment, Ints known,
+                                    const GraphFeatures *features)
 {
     bool by_work = experiment_has_work(experiment);
-    const TimedProgram *nearest = experiment->subjects.at;
+    const TimedProgram *nearest = &experiment->subjects.at[known.at[0]];
     double least = 1;
-    for (int p = 0; p < experiment->subjects.count; p++) {
-        const TimedProgram *subject = &experiment->subjects.at[p];
+    for (int p = 0; p < known.count; p++) {
+        const TimedProgram *subject = &experiment->subjects.at[known.at[p]];
         least = fmin(least, numerical(&subject->features, by_work));
         if (apart(&subject->features, features, by_work) <
             apart(&nearest->features, features, by_work))
             nearest = subject;
     }
-    bool is_like = features->work->has_loops &&
+    bool is_like = !(features->work && features->work->lacks_loops) &&
                    numerical(features, by_work) >= LEAST_NUMERICAL * least &&
                    apart(&nearest->features, features, by_work) <= FARTHEST;
     return is_like ? nearest : NULL;

@@ -3,5 +3,6 @@
 
 #include "tune/experiment.h"
 
-/* The nearest to `features` of the experiment's programs, or NULL if even that is unlike it. */
-const TimedProgram *similar_subject(const Experiment *experiment, const GraphFeatures *features);
+/* The nearest to `features` of the `known` programs, or NULL if even that is unlike it. */
+const TimedProgram *similar_subject(const Experiment *experiment, Ints known,
+                                    const GraphFeatures *features);

@@ -116,7 +116,7 @@ static Choice choose(const Lesson *lesson, const Distances *distances, const Pre
     return best;
 }
 
-static Predictor averaged(Arena *arena, Predictor predictor)
+Predictor predictor_averaged(Arena *arena, Predictor predictor)
 {
     Matrix shares = predictor.known;
     predictor.fit =
@@ -132,7 +132,7 @@ Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
     Predictor predictor = {
         .method = method, .learner = learner, .programs = programs, .known = shares};
     if (method == METHOD_AVERAGE)
-        return averaged(arena, predictor);
+        return predictor_averaged(arena, predictor);
     int *groups = NEW(arena, int, programs.count), count = 0;
     int *numbers = arena_ints(arena, lesson->shares.rows, -1);
     for (int p = 0; p < programs.count; p++) {
@@ -150,7 +150,7 @@ Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
     if (method == DEFAULT_METHOD)
         predictor.margin = fallback_margin(shares, predictor.errors, groups);
     if (predictor.margin == MARGIN_NEVER)
-        return averaged(arena, predictor);
+        return predictor_averaged(arena, predictor);
     predictor.fit = learner == LEARNER_RIDGE
                         ? ridge_fit(arena, &ridge, choice.penalty)
                         : svr_fit(arena, kernel, lesson->sequence_kernels[choice.sequence_kernel],

@@ -46,6 +46,9 @@ typedef struct {
 Predictor predictor_train(Arena *arena, const Lesson *lesson, Method method,
                           const Distances *distances, Learner learner, Ints programs);
 
+/* The same programs, but only their average. */
+Predictor predictor_averaged(Arena *arena, Predictor predictor);
+
 /* By sequence, for a program of `distances` that the predictor has not learnt from. */
 double *predictor_shares(Arena *arena, const Predictor *predictor, const Distances *distances,
                          int program);
