@@ -104,10 +104,10 @@ static Matrix features(Arena *arena, const Experiment *experiment, int known, Me
         const TimedProgram *subject = &experiment->subjects.at[p];
         const double *values = method == METHOD_MILEPOST   ? subject->features.milepost.value
                                : method == METHOD_COUNTERS ? subject->counters
-                               : method == METHOD_WORK     ? subject->features.work->share
                                                            : subject->features.traits;
         for (int f = 0; f < width; f++)
-            CELL(points, p, f) = values[f] * (method == METHOD_WORK ? work_weight(f) : 1);
+            CELL(points, p, f) =
+                method == METHOD_WORK ? work_coordinate(subject->features.work, f) : values[f];
     }
     if (method == METHOD_MILEPOST || method == METHOD_COUNTERS)
         standardize(arena, points, known);

@@ -28,10 +28,12 @@ typedef struct {
     Matrix at[MOST_SETTINGS];
 } Distances;
 
-/* In a distance. A whole program gains far less than a kernel that looks like its hot loops. */
-static inline double work_weight(WorkKind kind)
+/* A program's place along one kind of work. A whole program gains far less than a kernel that looks
+ * like its hot loops, so the two lie far apart. Which loops are hot in it is only an estimate, so
+ * whole programs lie close together. */
+static inline double work_coordinate(const Work *work, WorkKind kind)
 {
-    return kind == WORK_LARGE ? 3 : 1;
+    return work->share[kind] * (kind == WORK_LARGE ? 3 : 1 - 0.7 * work->share[WORK_LARGE]);
 }
 
 /* Between the experiment's programs. The first `known` of them set the scales. */

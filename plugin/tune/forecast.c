@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define TAIL 0.05         /* of the weight, on each side of the range */
+#define LEAST_WIDTH 0.05  /* of a neighbourhood, where the mean distance is 1 */
 #define NOISE_MARGIN 1.02 /* by which a range is widened, since no two runs agree */
 
 /* By known program. The square root of the number of groups are near: the last of them weighs 1/e
@@ -25,7 +26,8 @@ static double *weigh(Arena *arena, const Predictor *predictor, const int *groups
     for (int rank = known.count - 1; rank >= 0; rank--)
         if (!sizes[groups[known.at[farthest[rank]]]]++)
             PUSH(arena, reaches, apart[farthest[rank]]);
-    double width = fmax(1e-3, reaches.at[(int)ceil(sqrt(reaches.count)) - 1] - reaches.at[0]);
+    double width =
+        fmax(LEAST_WIDTH, reaches.at[(int)ceil(sqrt(reaches.count)) - 1] - reaches.at[0]);
     double *totals = NEW(arena, double, group_limit), *most = NEW(arena, double, group_limit);
     for (int p = 0; p < known.count; p++) {
         int group = groups[known.at[p]];

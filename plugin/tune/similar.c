@@ -12,11 +12,11 @@
 /* An older table has only the traits of the loops' accesses. */
 static double apart(const GraphFeatures *a, const GraphFeatures *b, bool by_work)
 {
-    const double *x = by_work ? a->work->share : a->traits,
-                 *y = by_work ? b->work->share : b->traits;
     double sum = 0;
     for (int i = 0; i < (by_work ? WORK_COUNT : TRAIT_COUNT); i++)
-        sum += pow((x[i] - y[i]) * (by_work ? work_weight(i) : 1), 2);
+        sum += pow(by_work ? work_coordinate(a->work, i) - work_coordinate(b->work, i)
+                           : a->traits[i] - b->traits[i],
+                   2);
     return sum;
 }
 
