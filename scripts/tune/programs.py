@@ -19,8 +19,8 @@ from corpus import build, recipe
 from corpus.recipe import CorpusError, Recipe
 from tune.subject import BUILD_LIMIT, Sequence, Subject
 
-TRAINING = """admesh chipmunk fastdnaml libimagequant proda shine soundtouch
-    sparskit""".split()
+TRAINING = """admesh chipmunk fastdnaml fasttree libimagequant libsoxr mustang opus probcons proda
+    prodigal shine soundtouch sparskit voro++""".split()
 # These were chosen before the method was. Never train on them, tune on them or study their errors.
 TEST = """ann astronomical-almanac box2d kissfft lapack libfec libtommath minpack nec2c profnet
     twolame xfoil""".split()
