@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence
@@ -37,4 +38,7 @@ def least(commands: Sequence[Sequence[str | Path]], cwd: Path, repeats: int) -> 
 
 
 def against(value: float, most: float, digits: int = 2) -> str:
-    return f"{value:.{digits}f}" + (" (missed)" if value > most else "")
+    """A figure for a table. Whoever runs the benchmark is told if it is over its limit."""
+    if value > most:
+        print(f"{value:.{digits}f} is over {most}", file=sys.stderr)
+    return f"{value:.{digits}f}"

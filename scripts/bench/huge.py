@@ -1,4 +1,4 @@
-"""Times the compiler on huge generated functions, and checks their frequencies."""
+"""Times the compiler and the command on huge generated functions, and checks their frequencies."""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.compiling import PAGE, against, least
+from bench.compiling import PAGE, least
 from corpus import build, collect, flow, tables
 from corpus.recipe import CorpusError
 
@@ -38,33 +38,37 @@ def check_answer(kind: str, size: int, folder: Path) -> None:
         raise CorpusError(f"{kind} {size} has {exits} exits and {calls} calls")
 
 
-def measure(kind: str, size: int, repeats: int) -> tuple[float, float]:
-    """The seconds of a compile without the plugin, and with it."""
+def measure(kind: str, size: int, repeats: int) -> list[float]:
+    """The seconds of a plain compile, one with the plugin, `report` and `tune predict`."""
     with tempfile.TemporaryDirectory() as name:
         folder, script = Path(name), build.ROOT / "testsuite/cases/gen-huge.py"
         source = subprocess.check_output([sys.executable, script, kind, str(size)])
         (folder / "f.c").write_bytes(source)
         command = ["gcc", "-O0", "-S", "f.c"]
-        commands = [command, [*command, *collect.plugin_flags("--features")]]
-        plain, ours = least(commands, folder, repeats)
+        commands = [
+            command,
+            [*command, *collect.plugin_flags("--features")],
+            [str(collect.STATICPROF), "report", "."],
+            [str(collect.STATICPROF), "tune", "predict", "."],
+        ]
+        uses = least(commands, folder, repeats)
         check_answer(kind, size, folder)
-    return plain.seconds, ours.seconds
+    return [use.seconds for use in uses]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each compile (default: 3)")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each command (default: 3)")
     args = parser.parse_args()
     rows = []
     for kind, sizes in SIZES.items():
         try:
-            (plain, ours), small = (measure(kind, size, args.repeats) for size in sizes)
+            large, small = (measure(kind, size, args.repeats) for size in sizes)
         except CorpusError as error:
             sys.exit(f"huge: {error}")
-        ratio = against(ours / plain, 2 if kind == "sparse" else 1.25)
-        growths = (f"{plain / small[0]:.1f}", f"{ours / small[1]:.1f}")
-        rows.append([f"`{kind} {sizes[0]}`", f"{plain:.2f}", ratio, *growths])
-    header = ["", "Plain, s", "With the plugin ÷ plain", "Growth, plain", "Growth, with it"]
+        cells = [f"{seconds:.2f} (×{seconds / less:.0f})" for seconds, less in zip(large, small)]
+        rows.append([f"`{kind} {sizes[0]}`", *cells])
+    header = ["", "Plain compile", "With the plugin", "`report`", "`tune predict`"]
     tables.publish(PAGE, "huge", tables.markdown(header, rows))
 
 

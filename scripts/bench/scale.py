@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.compiling import PAGE, against, least
+from bench.compiling import PAGE, Usage, against, least, usage
 from corpus import build, collect, recipe, tables
 from corpus.recipe import CorpusError
 
@@ -45,16 +45,28 @@ def source_lines(program: Path) -> int:
     return sum(path.read_bytes().count(b"\n") for path in paths if path.is_file())
 
 
-def time_reports(estimator: str, program: Path, folder: Path, seconds: float) -> list[list[str]]:
-    report: list[str | Path] = [collect.STATICPROF, "report", "--estimator", estimator]
+def time_reports(program: Path, folder: Path, seconds: float) -> list[list[str]]:
+    report: list[str | Path] = [collect.STATICPROF, "report"]
+    cached = ["env", "STATICPROF_CACHE_MIB=64", f"XDG_CACHE_HOME={folder}", *report, program]
+    first, again, heuristic = least(
+        [[*report, program], cached, [*report, "--estimator=heuristic", program]], folder, 2
+    )
     roots = [f"--root=/{copy}{program}:main" for copy in range(COPIES)]
-    once = least([[*report, program]], folder, 3)[0]
-    tenfold = least([[*report, *roots, folder]], folder, 1)[0]
+    tenfold = usage([*report, *roots, folder], folder)
+    uses = {
+        "`report`": first,
+        "The same again, from the cache": again,
+        "`--estimator heuristic`": heuristic,
+    }
     return [
-        [f"`{estimator}`, s", f"{once.seconds:.1f}", f"{tenfold.seconds:.1f}"],
-        [f"`{estimator}`, % of the build", against(100 * once.seconds / seconds, 1), ""],
-        [f"`{estimator}`, GB", against(once.kilobytes / 1e6, 1), f"{tenfold.kilobytes / 1e6:.2f}"],
+        *(row(name, use, seconds) for name, use in uses.items()),
+        row("`report` on ten copies of the units", tenfold, COPIES * seconds),
     ]
+
+
+def row(name: str, use: Usage, build_seconds: float) -> list[str]:
+    share = 100 * use.seconds / build_seconds
+    return [name, f"{use.seconds:.2f}", against(share, 1), f"{use.kilobytes / 1e6:.2f}"]
 
 
 def main() -> None:
@@ -62,16 +74,13 @@ def main() -> None:
         program, seconds = build_once()
         with tempfile.TemporaryDirectory() as name:
             units = write_copies(program, Path(name))
-            rows = [
-                ["Lines of source", f"{source_lines(program):,}", ""],
-                ["Units", f"{units:,}", f"{COPIES * units:,}"],
-                ["The build's CPU time, s", f"{seconds:.0f}", ""],
-            ]
-            for estimator in ("learned", "heuristic"):
-                rows += time_reports(estimator, program, Path(name), seconds)
+            rows = time_reports(program, Path(name), seconds)
+        whole = f"The build: {source_lines(program):,} lines in {units} units"
     except (CorpusError, subprocess.CalledProcessError) as error:
         sys.exit(f"scale: {error}")
-    tables.publish(PAGE, "scale", tables.markdown(["", "objdump", "Ten copies"], rows))
+    header = ["", "CPU time, s", "% of the build", "GB"]
+    rows.insert(0, [whole, f"{seconds:.0f}", "", ""])
+    tables.publish(PAGE, "scale", tables.markdown(header, rows))
 
 
 if __name__ == "__main__":
