@@ -183,7 +183,7 @@ Status load_older_guesses(Arena *arena, const Arguments *arguments, Units units,
 }
 
 static Status load_operands(Arena *arena, const Arguments *arguments, bool counts_decide,
-                            ProgramProfile *program, Error *error)
+                            bool only_running, ProgramProfile *program, Error *error)
 {
     Estimator estimator;
     const ProgramAnalysis *analysis;
@@ -193,6 +193,7 @@ static Status load_operands(Arena *arena, const Arguments *arguments, bool count
     if (at == AT_OPTIMIZED && argument_text(arguments, "counts"))
         return USAGE(error, COUNTS_ARE_EARLY);
     Status status = load_estimator(arena, arguments, counts_decide, &estimator, error);
+    estimator.only_running = only_running;
     if (status == STATUS_OK)
         status = load_program_at(arena, arguments, arguments->operands, at,
                                  argument_list(arena, arguments, "function"), &analysis, error);
@@ -203,7 +204,7 @@ static Status load_operands(Arena *arena, const Arguments *arguments, bool count
 
 Status load(Arena *arena, const Arguments *arguments, ProgramProfile *program, Error *error)
 {
-    return load_operands(arena, arguments, true, program, error);
+    return load_operands(arena, arguments, true, false, program, error);
 }
 
 Status load_for_function(Arena *arena, const Arguments *arguments, const char *command,
@@ -225,7 +226,7 @@ Status load_both(Arena *arena, const Arguments *arguments, ProgramProfile *progr
                  ProgramProfile **measured, Error *error)
 {
     *measured = NULL;
-    Status status = load_operands(arena, arguments, false, program, error);
+    Status status = load_operands(arena, arguments, false, false, program, error);
     if (status != STATUS_OK || !argument_text(arguments, "counts"))
         return status;
     *measured = NEW(arena, ProgramProfile, 1);
@@ -262,9 +263,15 @@ Status load_costs(Arena *arena, const CostChoice *choice, ProgramProfile *progra
 
 Status load_costed(Arena *arena, const Arguments *arguments, ProgramProfile *program, Error *error)
 {
+    return load_costed_part(arena, arguments, false, program, error);
+}
+
+Status load_costed_part(Arena *arena, const Arguments *arguments, bool only_running,
+                        ProgramProfile *program, Error *error)
+{
     CostChoice choice;
     Status status = load_cost_choice(arguments, false, &choice, error);
     if (status == STATUS_OK)
-        status = load(arena, arguments, program, error);
+        status = load_operands(arena, arguments, true, only_running, program, error);
     return status == STATUS_OK ? load_costs(arena, &choice, program, error) : status;
 }

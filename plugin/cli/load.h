@@ -92,3 +92,7 @@ Status load_costs(Arena *arena, const CostChoice *choice, ProgramProfile *progra
 
 /* `load` and both of those, for a command that has COST_OPTIONS. */
 Status load_costed(Arena *arena, const Arguments *arguments, ProgramProfile *program, Error *error);
+
+/* The same, and quicker if the command shows only the totals of functions that never run. */
+Status load_costed_part(Arena *arena, const Arguments *arguments, bool only_running,
+                        ProgramProfile *program, Error *error);

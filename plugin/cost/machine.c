@@ -43,9 +43,13 @@ static void find_runs(Arena *arena, void *charger, int b)
     if (!code)
         return;
     Arena scratch = {0};
-    MachineProblem problem = witnesses_find(&scratch, &in->bodies, body);
+    bool is_wanted =
+        !in->program->only_running || in->program->routines.at[body->routine].invocations > 0;
+    MachineProblem problem =
+        is_wanted ? witnesses_find(&scratch, &in->bodies, body) : (MachineProblem){0};
     Runs runs = {
-        .block = machine_flow(arena, &problem),
+        .block =
+            is_wanted ? machine_flow(arena, &problem) : NEW(arena, double, code->cfg.node_count),
         .call = NEW(arena, double, code->calls.count),
         .passes = NEW(arena, double, code->calls.count),
     };

@@ -12,6 +12,7 @@
 #include "estimate/learned/predict.h"
 #include "estimate/shares.h"
 #include "estimate/unreached.h"
+#include "estimate/wanted.h"
 
 const char *const estimator_names[ESTIMATOR_COUNT] = {
 #define ESTIMATOR(id, name, description) name,
@@ -91,12 +92,17 @@ typedef struct {
     const ProgramAnalysis *analysis;
     const Estimator *estimator;
     const ProgramSummary *summary;
+    const bool *is_wanted;
     Profile *profiles;
 } Estimation;
 
 static void estimate_one(Arena *arena, void *context, int r)
 {
     const Estimation *all = context;
+    if (all->is_wanted && !all->is_wanted[r]) {
+        all->profiles[r] = all->summary->summaries[r].first;
+        return;
+    }
     Arena scratch = {0};
     const FunctionAnalysis *function = &all->analysis->functions[r];
     BranchProbabilities branches =
@@ -105,12 +111,13 @@ static void estimate_one(Arena *arena, void *context, int r)
     arena_free(&scratch);
 }
 
-/* By routine. */
+/* By routine. Given `is_wanted`, the others keep the rough estimate of the summary. */
 static Profile *estimate_each(Arena *arena, const ProgramAnalysis *analysis,
-                              const Estimator *estimator, const ProgramSummary *summary)
+                              const Estimator *estimator, const ProgramSummary *summary,
+                              const bool *is_wanted)
 {
     int count = analysis->program->routines.count;
-    Estimation all = {analysis, estimator, summary, NEW(arena, Profile, count)};
+    Estimation all = {analysis, estimator, summary, is_wanted, NEW(arena, Profile, count)};
     parallel_for(arena, count, estimate_one, &all);
     return all.profiles;
 }
@@ -122,23 +129,29 @@ static const ProgramSummary *summarize(Arena *arena, const ProgramAnalysis *anal
     CallTargets targets = targets_find(&scratch, analysis, NULL);
     const ProgramSummary *summary = program_summarize(
         arena, origins_find(arena, analysis), shares_find(&scratch, &targets, NULL).arcs,
-        estimate_each(arena, analysis, &(Estimator){.kind = ESTIMATOR_HEURISTIC}, NULL));
+        estimate_each(arena, analysis, &(Estimator){.kind = ESTIMATOR_HEURISTIC}, NULL, NULL));
     arena_free(&scratch);
     return summary;
 }
 
-ProgramProfile estimate_routines(Arena *arena, const ProgramAnalysis *analysis,
-                                 const Estimator *estimator)
+static ProgramProfile estimate_wanted(Arena *arena, const ProgramAnalysis *analysis,
+                                      const Estimator *estimator, const bool *is_wanted)
 {
     ProgramProfile program = program_profile_make(arena, analysis->program);
     program.analysis = analysis;
     program.estimator = estimator_names[estimator->kind];
     if (estimator->kind == ESTIMATOR_LEARNED)
         program.summary = summarize(arena, analysis);
-    const Profile *profiles = estimate_each(arena, analysis, estimator, program.summary);
+    const Profile *profiles = estimate_each(arena, analysis, estimator, program.summary, is_wanted);
     for (int r = 0; r < program.routines.count; r++)
         program.routines.at[r].profile = profiles[r];
     return program;
+}
+
+ProgramProfile estimate_routines(Arena *arena, const ProgramAnalysis *analysis,
+                                 const Estimator *estimator)
+{
+    return estimate_wanted(arena, analysis, estimator, NULL);
 }
 
 /* A sample of targets is drawn again once it is known how often each site runs. */
@@ -155,11 +168,15 @@ static ProgramProfile solve(Arena *arena, const ProgramProfile *local, const Cal
 ProgramProfile estimate_program(Arena *arena, const ProgramAnalysis *analysis,
                                 const double *entries, const Estimator *estimator)
 {
-    ProgramProfile program = estimate_routines(arena, analysis, estimator);
     /* The paper knows only direct calls. */
     CallTargets targets = estimator->kind == ESTIMATOR_WU_LARUS
                               ? targets_direct(arena, analysis)
                               : targets_find(arena, analysis, entries);
+    const bool *is_wanted = estimator->only_running && estimator->kind == ESTIMATOR_LEARNED
+                                ? routines_wanted(arena, analysis->program, &targets, entries)
+                                : NULL;
+    ProgramProfile program = estimate_wanted(arena, analysis, estimator, is_wanted);
+    program.only_running = estimator->only_running;
     for (int r = 0; r < program.routines.count; r++)
         program.routines.at[r].entries = entries[r] > 0 ? entries[r] : targets.entries[r];
 

@@ -24,6 +24,7 @@ typedef struct {
     const Model *model; /* for `learned` */
     bool has_roots;     /* the user named them, so they stand for a run as main does */
     bool only_proved;   /* it leaves out what is supposed of values */
+    bool only_running;  /* nobody will look inside a routine that never runs */
 } Estimator;
 
 /* Finds `name` among the first `count` estimators. */

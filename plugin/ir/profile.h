@@ -100,6 +100,7 @@ struct ProgramProfile {
     Arcs arcs;                       /* sorted by caller, then call; counted like invocations */
     const char *estimator;
     int runs;
+    bool only_running;  /* of a routine that never runs, the frequencies and costs mean nothing */
     const char *origin; /* of other tools' counts, as in "counted by gcov"; or NULL */
     Strings warnings;
     const ProgramCost *cost; /* NULL until cost/cost.h has given it one */

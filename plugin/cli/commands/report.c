@@ -112,7 +112,7 @@ static Status run(Arena *arena, const Arguments *arguments, Error *error)
     options.by = by;
 
     ProgramProfile program;
-    Status status = load_costed(arena, arguments, &program, error);
+    Status status = load_costed_part(arena, arguments, by == BY_FUNCTION, &program, error);
     if (status != STATUS_OK)
         return status;
     Output output;
