@@ -115,9 +115,9 @@ static int nearest_guard(const CfgInfo *cfg, int block)
     return -1;
 }
 
-static Subject plain_subject(const Function *fn, CanonicalCondition condition)
+static ReasonSubject plain_subject(const Function *fn, CanonicalCondition condition)
 {
-    Subject subject = {condition, .callees = {-1, -1}, .guard = -1};
+    ReasonSubject subject = {condition, .callees = {-1, -1}, .guard = -1};
     for (int i = 0; i < LENGTH(subject.sources); i++) {
         const Node *source = named_source(fn, i ? condition.right : condition.left);
         subject.sources[i] =
@@ -126,9 +126,9 @@ static Subject plain_subject(const Function *fn, CanonicalCondition condition)
     return subject;
 }
 
-static Subject learned_subject(Arena *arena, const FunctionContext *context, int block)
+static ReasonSubject learned_subject(Arena *arena, const FunctionContext *context, int block)
 {
-    Subject subject = plain_subject(context->fn, described_condition(arena, context, block));
+    ReasonSubject subject = plain_subject(context->fn, described_condition(arena, context, block));
     subject.callees[0] = first_callee(context, subject.condition.edge);
     subject.callees[1] = first_callee(context, other_edge(context->fn, subject.condition.edge));
     subject.guard = nearest_guard(&context->analysis->cfg, block);

@@ -31,11 +31,11 @@ typedef struct {
     const Node *sources[2];       /* the variable, field or function behind each operand */
     int callees[2];               /* the first routine that this side calls, and the other; or -1 */
     int guard;                    /* the nearest edge of an `if` that is the only way here, or -1 */
-} Subject;
+} ReasonSubject;
 
 typedef struct {
     VECTOR(Reason) list; /* empty if a fact or a count decides */
-    Subject subject;
+    ReasonSubject subject;
 } BranchReasons;
 
 /* By block. `estimator` made the profile. */

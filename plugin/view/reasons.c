@@ -68,7 +68,7 @@ static Wording way_wording(const Writer *in, int edge)
                      .sides = {side_name(in, edge)}};
 }
 
-static Wording subject_wording(const Writer *in, const Subject *subject)
+static Wording subject_wording(const Writer *in, const ReasonSubject *subject)
 {
     const Function *fn = in->routine->fn;
     const CanonicalCondition *condition = &subject->condition;
