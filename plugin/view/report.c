@@ -194,7 +194,11 @@ static const struct {
      "calls",
      "count",
      true,
-     {SHARES, {"count", "calls", CELL_COUNT}, PLACE, {"callee", "callee", CELL_NAME}}},
+     {SHARES,
+      {"count", "calls", CELL_COUNT},
+      {"file", "source", CELL_PLACE},
+      {"name", "function", CELL_MARKED},
+      {"callee", "callee", CELL_NAME}}},
 };
 
 static const Column ranged_columns[] = {
