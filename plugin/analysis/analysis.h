@@ -47,3 +47,8 @@ static inline int routine_number(const FunctionAnalysis *analysis)
 {
     return (int)(analysis - analysis->whole->functions);
 }
+
+static inline const Unit *analysis_unit(const FunctionAnalysis *analysis)
+{
+    return &analysis->whole->program->units.at[analysis->routine->unit];
+}

@@ -33,8 +33,3 @@ bool branch_site_is_loop(const FunctionAnalysis *analysis, const BranchSite *sit
 
 /* How often a condition holds, given how often each edge runs. */
 double branch_site_probability(const BranchSite *site, const double *edge_frequency);
-
-static inline const Unit *analysis_unit(const FunctionAnalysis *analysis)
-{
-    return &analysis->whole->program->units.at[analysis->routine->unit];
-}

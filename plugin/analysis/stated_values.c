@@ -9,7 +9,7 @@
 
 static const Unit *unit_of(const ValueFinder *in, int routine)
 {
-    return &in->whole->program->units.at[in->whole->functions[routine].routine->unit];
+    return analysis_unit(&in->whole->functions[routine]);
 }
 
 static bool is_named(const ValueFinder *in, int routine, const char *own, const char *name)

@@ -47,7 +47,7 @@ static Tier tier_of(const ProgramProfile *program, int cold_percent, Amount own,
                     Amount total)
 {
     double place = (colder.size + own.size / 2) / total.size;
-    bool is_measured = text_equal(program->estimator, "measured");
+    bool is_measured = program_is_measured(program);
     bool is_cold = cold_percent >= 0 ? place < cold_percent / 100.0
                    : is_measured     ? colder.work + own.work <= DEFAULT_COLD_WORK * total.work
                                      : place < DEFAULT_COLD_SHARE;

@@ -1,6 +1,7 @@
 #include "ir/profile.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 const char *const evidence_names[EVIDENCE_COUNT] = {"guessed", "supposed", "proved", "stated",
                                                     "counted"};
@@ -29,6 +30,11 @@ ProgramProfile program_profile_make(Arena *arena, const Program *code)
             (RoutineProfile){.fn = routine->fn, .unit = routine->unit, .callees = routine->callees};
     }
     return program;
+}
+
+bool program_is_measured(const ProgramProfile *program)
+{
+    return text_equal(program->estimator, "measured");
 }
 
 ProgramProfile program_profile_copy(Arena *arena, const ProgramProfile *program)

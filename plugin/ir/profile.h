@@ -118,6 +118,9 @@ struct ProgramProfile {
 /* One in which nothing is called, and whose routines have no frequencies yet. */
 ProgramProfile program_profile_make(Arena *arena, const Program *code);
 
+/* Whether it comes from counts, whole or partial. */
+bool program_is_measured(const ProgramProfile *program);
+
 /* A copy whose routines can be given other profiles. */
 ProgramProfile program_profile_copy(Arena *arena, const ProgramProfile *program);
 

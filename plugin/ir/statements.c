@@ -32,3 +32,9 @@ int block_instructions(const Function *fn, int block)
         count += statement_instructions(node);
     return count;
 }
+
+bool gcov_cuts_after(const Node *call)
+{
+    const int harmless = NODE_BUILTIN | NODE_NOTHROW;
+    return !(call->flags & NODE_PURE) && (call->flags & harmless) != harmless;
+}

@@ -11,3 +11,6 @@ bool statement_stores(const Node *node);
 bool block_jumps(const Function *fn, int block);
 
 int block_instructions(const Function *fn, int block);
+
+/* gcov does not cut a block after a call that surely returns. */
+bool gcov_cuts_after(const Node *call);

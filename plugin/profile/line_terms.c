@@ -6,6 +6,7 @@
 
 #include "base/heap.h"
 #include "base/map.h"
+#include "ir/statements.h"
 
 #define MOST_SKIPPED 8 /* blocks without a line, between two pieces */
 
@@ -23,12 +24,6 @@ typedef struct {
     int *last_piece; /* by block, or -1 */
     Map index;
 } Cutter;
-
-static bool ends_piece(const Node *call)
-{
-    const int harmless = NODE_BUILTIN | NODE_NOTHROW;
-    return !(call->flags & NODE_PURE) && (call->flags & harmless) != harmless;
-}
 
 static void mention(Cutter *in, Piece *piece, const Node *node)
 {
@@ -59,7 +54,7 @@ static void cut_block(Cutter *in, int block)
             in_piece = true;
             mention(in, &in->pieces.at[in->pieces.count - 1], node);
         }
-        in_piece &= node->op != OP_CALL || !ends_piece(node);
+        in_piece &= node->op != OP_CALL || !gcov_cuts_after(node);
     }
 }
 

@@ -146,7 +146,7 @@ static const char *row_colour(const Printer *printer, const json_t *row)
 /* "if (n > 0): true 88.0%, false 12.0% (loop-branch)" */
 static const char *branch_summary(Arena *arena, const ProgramProfile *program, const json_t *branch)
 {
-    if (text_equal(program->estimator, "measured") && row_number(branch, "frequency") == 0)
+    if (program_is_measured(program) && row_number(branch, "frequency") == 0)
         return arena_printf(arena, "%s: never reached", row_text(arena, branch, "text"));
     Strings parts = {0}, names = {0};
     const json_t *ways = json_object_get(branch, "ways");

@@ -68,12 +68,9 @@ static bool has_line(const Node *node)
            !(node->op == OP_HINT && node->number == HINT_CONTINUE);
 }
 
-/* gcov does not cut after a call that surely returns. */
 static bool ends_piece(const Profile *profile, const Node *call)
 {
-    const int harmless = NODE_BUILTIN | NODE_NOTHROW;
-    return profile->returned[call->number] != profile->call[call->number] ||
-           (!(call->flags & NODE_PURE) && (call->flags & harmless) != harmless);
+    return profile->returned[call->number] != profile->call[call->number] || gcov_cuts_after(call);
 }
 
 /* `line` takes the work that comes before the block's first line. */

@@ -6,6 +6,7 @@
 #include "cost/trips.h"
 #include "cost/work.h"
 #include "estimate/correction/ranges.h"
+#include "estimate/grounds.h"
 #include "paths/counted_costs.h"
 #include "view/calls.h"
 #include "view/cost_notes.h"
@@ -75,7 +76,8 @@ static void collect_loops(Collector *in, int r)
     const RoutineProfile *routine = &in->program->routines.at[r];
     const Function *fn = routine->fn;
     Arena scratch = {0};
-    const Loops *loops = &in->program->analysis->functions[r].cfg.loops;
+    const CfgInfo *cfg = &in->program->analysis->functions[r].cfg;
+    const Loops *loops = &cfg->loops;
     Item *items = NEW(&scratch, Item, loops->count);
     for (int b = 0; b < fn->cfg.node_count; b++)
         if (loops->of[b] >= 0)
@@ -91,13 +93,10 @@ static void collect_loops(Collector *in, int r)
     for (int l = 0; l < loops->count; l++) {
         Item *item = &items[l];
         int head = loops->at[l].head;
-        double entries = head == 0;
-        FOR_IN (e, &fn->cfg, head)
-            if (!loop_contains(loops, l, fn->cfg.edges[e].from))
-                entries += routine->profile.edge[e];
+        double entries = block_arrivals(cfg, &routine->profile, head);
         item->routine = r;
         item->loop = l;
-        item->place = loop_location(&in->program->analysis->functions[r].cfg, l);
+        item->place = loop_location(cfg, l);
         item->count = routine->invocations * entries;
         item->passes = entries > 0 ? routine->profile.block[head] / entries : 0;
         item->depth = loops->at[l].depth;

@@ -1,6 +1,5 @@
 #include "view/scale.h"
 
-#include "base/text.h"
 #include "view/terminal.h"
 
 #include <inttypes.h>
@@ -10,7 +9,7 @@
 
 Scale scale_for(const ProgramProfile *program)
 {
-    return (Scale){.factor = text_equal(program->estimator, "measured") ? 1 : ESTIMATED_RUNS};
+    return (Scale){.factor = program_is_measured(program) ? 1 : ESTIMATED_RUNS};
 }
 
 int64_t scale_count(Scale *scale, double count)

@@ -113,7 +113,7 @@ const char *format_origin(Arena *arena, const ProgramProfile *program)
 {
     if (program->origin)
         return program->origin;
-    if (!text_equal(program->estimator, "measured"))
+    if (!program_is_measured(program))
         return arena_printf(arena, "estimated (%s) for one run", program->estimator);
     return arena_printf(arena, "measured over %d run%s", program->runs,
                         program->runs == 1 ? "" : "s");

@@ -148,7 +148,7 @@ static void pass_to_callee(const Walk *walk, int r, int edge, const float *loops
 {
     const Flows *flows = walk->flows;
     const RoutineFlow *flow = &flows->routines[r];
-    const Arc *share = &flows->shares.at[flows->calls.arc[edge]];
+    const Arc *share = &flows->program->shares.at[flows->calls.arc[edge]];
     int block = flows->site[edge], callee = share->callee;
     double calls = flows->invocations[r + 1] * flows->calls.weight[edge];
     walk->heaviest[callee] = fmax(walk->heaviest[callee], calls);

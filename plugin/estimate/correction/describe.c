@@ -70,7 +70,8 @@ static Sums *sum_blocks(Arena *arena, const Flows *flows, int r, const double *i
     FOR_OUT (e, &flows->calls.graph, r + 1) {
         Sums *sums = &all[cfg->loops.of[flows->site[e]] + 1];
         sums->inclusive += flows->calls.weight[e] * inclusive[flows->calls.graph.edges[e].to];
-        sums->fan = fmax(sums->fan, -logarithm(flows->shares.at[flows->calls.arc[e]].count));
+        sums->fan =
+            fmax(sums->fan, -logarithm(flows->program->shares.at[flows->calls.arc[e]].count));
     }
     return all;
 }

@@ -152,7 +152,7 @@ static void plan_calls(Arena *arena, Flows *flows)
     const ProgramProfile *program = flows->program;
     double *weight = NEW(arena, double, program->arcs.count);
     for (int a = 0; a < program->arcs.count; a++) {
-        const Arc *share = &flows->shares.at[a];
+        const Arc *share = &flows->program->shares.at[a];
         if (flows->routines[share->caller].block && flows->routines[share->callee].block)
             weight[a] =
                 program->routines.at[share->caller].profile.call[share->call] * share->count;
@@ -173,10 +173,8 @@ static void plan_calls(Arena *arena, Flows *flows)
 
 Flows flows_make(Arena *arena, const ProgramProfile *program)
 {
-    Arcs shares = program->shares;
     int count = program->routines.count, most_edges = 0, most_blocks = 0;
     Flows flows = {.program = program,
-                   .shares = shares,
                    .routines = NEW(arena, RoutineFlow, count),
                    .invocations = NEW(arena, double, count + 1)};
     for (int r = 0; r < count; r++) {
@@ -194,7 +192,8 @@ Flows flows_make(Arena *arena, const ProgramProfile *program)
     flows.search = gain_search_make(arena, calls);
     flows.site = NEW(arena, int, calls->graph.edge_count);
     for (int e = 0; e < calls->graph.edge_count; e++)
-        flows.site[e] = calls->arc[e] < 0 ? -1 : arc_block(program, &shares.at[calls->arc[e]]);
+        flows.site[e] =
+            calls->arc[e] < 0 ? -1 : arc_block(program, &program->shares.at[calls->arc[e]]);
     for (int c = 0; c < calls->components.count; c++)
         if (component_is_cyclic(&calls->graph, &calls->components, c) &&
             !program->routines.at[calls->components.nodes[calls->components.first[c]] - 1]
@@ -212,7 +211,7 @@ void flows_solve(Flows *flows, const double *tilts)
         if (flows->routines[r].factors)
             solve_routine(flows, &flows->routines[r], tilts);
     for (int e = 0; e < calls->graph.edge_count; e++) {
-        const Arc *share = calls->arc[e] < 0 ? NULL : &flows->shares.at[calls->arc[e]];
+        const Arc *share = calls->arc[e] < 0 ? NULL : &flows->program->shares.at[calls->arc[e]];
         calls->weight[e] = share
                                ? flows->routines[share->caller].block[flows->site[e]] * share->count
                                : fmin(calls->weight[e], 1);

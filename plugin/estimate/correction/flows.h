@@ -29,7 +29,6 @@ typedef struct {
 
 typedef struct {
     const ProgramProfile *program;
-    Arcs shares;
     RoutineFlow *routines;
     CallGraph calls; /* whose weights are damped */
     int *site;       /* by edge of the calls: its block, or -1 */

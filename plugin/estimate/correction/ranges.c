@@ -1,6 +1,5 @@
 #include "estimate/correction/ranges.h"
 
-#include "base/text.h"
 #include "estimate/learned/predict.h"
 
 #include <math.h>
@@ -25,7 +24,7 @@ bool share_range(const ProgramProfile *program, const RoutineProfile *routine, d
                  ShareRange *range)
 {
     /* A profile from partial counts starts as a copy of an estimate. */
-    const ShareRanges *ranges = text_equal(program->estimator, "measured") ? NULL : program->ranges;
+    const ShareRanges *ranges = program_is_measured(program) ? NULL : program->ranges;
     *range = (ShareRange){share, share};
     if (!ranges || share <= 0 || routine->doubt == 0)
         return ranges;

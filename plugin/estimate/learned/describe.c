@@ -25,9 +25,7 @@ static void describe_function(Features *features, const FunctionContext *context
     feature(features, "is_static", fn->linkage == LINK_LOCAL);
     feature(features, "acts_on_an_option",
             context->whole->origins->routines[context->routine].is_optional[block]);
-    const Program *program = context->flow->program;
-    feature(features, "is_fortran",
-            unit_is_fortran(&program->units.at[context->analysis->routine->unit]));
+    feature(features, "is_fortran", unit_is_fortran(analysis_unit(context->analysis)));
     feature(features, "is_cxx", text_starts(fn->symbol, "_Z"));
     feature_words(features, "function_word", relation, name.own);
     feature_word(

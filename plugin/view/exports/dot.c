@@ -73,7 +73,7 @@ static void put_cfg(FILE *out, const ProgramProfile *program, int r)
         put_block(&arena, out, program, r, b, heat(profile->block[b], most));
     for (int e = 0; e < fn->cfg.edge_count; e++) {
         Edge edge = fn->cfg.edges[e];
-        bool known = profile->block[edge.from] > 0 || !text_equal(program->estimator, "measured");
+        bool known = profile->block[edge.from] > 0 || !program_is_measured(program);
         fprintf(out, "    f%d_%d -> f%d_%d [%s", r, edge.from + 1, r, edge.to + 1,
                 stroke(&arena, heat(profile->edge[e], most)));
         if (!edge_is_ordinary(fn, e))
