@@ -10,6 +10,7 @@
 #include "format/callgrind.h"
 #include "format/counts.h"
 #include "format/counts_files.h"
+#include "profile/callbacks.h"
 #include "profile/carry.h"
 #include "profile/merge.h"
 #include "view/terminal.h"
@@ -127,9 +128,12 @@ Status counts_profile(Filler filler, ProgramProfile *program, Error *error)
         if (status != STATUS_OK)
             return status;
     }
-    if (files.own.count)
-        add_exact(&in, "our counters",
-                  has_gaps ? profile_carry(arena, program, &counts, &in.estimate) : *program);
+    if (has_gaps)
+        *program = profile_carry(arena, program, &counts, &in.estimate);
+    if (files.own.count) {
+        callbacks_attribute(arena, filler.analysis, program);
+        add_exact(&in, "our counters", *program);
+    }
     if ((files.gcda.count && !add_gcov(&in, files.gcda, error)) ||
         (files.callgrind.count && !add_callgrind(&in, files.callgrind, error)))
         return STATUS_BAD_INPUT;
