@@ -19,9 +19,9 @@ GCC_PLUGIN_DIR := $(shell $(GCC) -print-file-name=plugin 2>/dev/null)
 C_OPTIONS = -std=c11 -D_GNU_SOURCE -Iplugin -I$(BUILD)/generated -fPIC -fno-semantic-interposition
 CXX_OPTIONS = -std=gnu++14 -Iplugin -isystem $(GCC_PLUGIN_DIR)/include -fPIC -fno-rtti \
 	-fno-exceptions
-# libraries: libjansson-dev:jansson.h libelf-dev:gelf.h libdw-dev:elfutils/libdwfl.h libzstd-dev:zstd.h libgmp-dev:gmp.h
+# libraries: libjansson-dev:jansson.h libyajl-dev:yajl/yajl_parse.h libelf-dev:gelf.h libdw-dev:elfutils/libdwfl.h libzstd-dev:zstd.h libgmp-dev:gmp.h
 PLUGIN_LIBS = -ljansson -lzstd -lm
-COMMAND_LIBS = -ljansson -lzstd -ldw -lelf -lm
+COMMAND_LIBS = -ljansson -lyajl -lzstd -ldw -lelf -lm
 
 objects_of = $(patsubst plugin/%,$(BUILD)/objects/%.o,$(sort $(wildcard $1)))
 CORE_OBJECTS = $(filter-out $(PLUGIN_OBJECTS) $(COMMAND_OBJECTS) $(TUNER_OBJECTS) \

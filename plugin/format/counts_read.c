@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "format/counts_traces.h"
 #include "format/inputs.h"
+#include "format/json_lists.h"
 
 #include <stdlib.h>
 
@@ -31,20 +32,22 @@ bool read_identity(Arena *arena, const Lines *lines, const json_t *value, Identi
 /* Each call has two letters of the plan, which bounds their number. */
 static bool read_outline(Arena *arena, const json_t *blocks, int64_t wires, Outline *outline)
 {
+    Arena scratch = {0};
     bool sound = true;
     int count = (int)json_array_size(blocks);
     for (int b = 0; sound && b < count; b++) {
-        Row row = {json_array_get(blocks, b), 0, &sound};
+        Row row = row_of_array(&scratch, json_array_get(blocks, b), &sound);
         BlockOutline block = {.hash = (uint32_t)row_take(&row, 0, UINT32_MAX)};
         block.calls = (int)row_take(&row, 0, wires / 2);
         block.ends_in_call = row_take(&row, 0, block.calls > 0);
         wires -= 2 * (int64_t)block.calls;
         PUSH(arena, outline->blocks, block);
-        while (sound && row.next < json_array_size(row.array)) {
+        while (row_has_more(&row)) {
             PUSH(arena, outline->edges, (Edge){b, (int)row_take(&row, 1, count) - 1});
             PUSH(arena, outline->kinds, (uint8_t)row_take(&row, 0, KIND_COUNT - 1));
         }
     }
+    arena_free(&scratch);
     return sound;
 }
 

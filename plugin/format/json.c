@@ -123,16 +123,6 @@ void json_put_real(FILE *out, double value)
         fprintf(out, "%.17g", value);
 }
 
-int64_t row_take(Row *row, int64_t least, int64_t most)
-{
-    const json_t *item = json_array_get(row->array, row->next++);
-    int64_t value = json_integer_value(item);
-    if (json_is_integer(item) && value >= least && value <= most)
-        return value;
-    *row->sound = false;
-    return least;
-}
-
 bool lines_remain(Lines *lines)
 {
     for (; lines->rest.size && isspace((unsigned char)*lines->rest.at); lines->rest.size--)
@@ -165,23 +155,31 @@ bool lines_defer(Lines *lines, Lines *later)
     return lines_skip(lines);
 }
 
+bool lines_take(Lines *lines, Bytes *line)
+{
+    return take_line(lines, line) &&
+           (line->size <= MOST_LINE_MIB << 20 ||
+            FAIL(lines->error, "%s:%d: the line is over the limit of %d MiB; %s", lines->path,
+                 lines->line, MOST_LINE_MIB, lines->remedy));
+}
+
+bool lines_unreadable(const Lines *lines, Bytes line, const char *why)
+{
+    if (line.at[line.size - 1] != '\n')
+        return FAIL(lines->error, "%s: the file is cut short in line %d; %s", lines->path,
+                    lines->line, lines->remedy);
+    return lines_damaged(lines, why);
+}
+
 bool lines_next(Lines *lines)
 {
     Bytes line;
     lines_close(lines);
-    if (!take_line(lines, &line))
+    if (!lines_take(lines, &line))
         return false;
-    if (line.size > MOST_LINE_MIB << 20)
-        return FAIL(lines->error, "%s:%d: the line is over the limit of %d MiB; %s", lines->path,
-                    lines->line, MOST_LINE_MIB, lines->remedy);
     json_error_t problem;
     lines->record = json_loadb(line.at, line.size, 0, &problem);
-    if (lines->record)
-        return true;
-    if (line.at[line.size - 1] != '\n')
-        return FAIL(lines->error, "%s: the file is cut short in line %d; %s", lines->path,
-                    lines->line, lines->remedy);
-    return lines_damaged(lines, problem.text);
+    return lines->record || lines_unreadable(lines, line, problem.text);
 }
 
 void lines_close(Lines *lines)

@@ -22,15 +22,6 @@ void json_put_text(FILE *out, const char *text);
 void json_put_integer(FILE *out, int64_t value);
 void json_put_real(FILE *out, double value);
 
-/* Takes integers from a JSON array in turn, and remembers whether any was missing or wrong. */
-typedef struct {
-    const json_t *array;
-    size_t next;
-    bool *sound;
-} Row;
-
-int64_t row_take(Row *row, int64_t least, int64_t most);
-
 typedef struct {
     const char *path; /* for messages */
     const char *remedy;
@@ -46,6 +37,10 @@ bool lines_remain(Lines *lines);
 /* Parses the next line into `record`, which lasts until the next call. */
 bool lines_next(Lines *lines);
 bool lines_skip(Lines *lines);
+
+/* For other parsers: takes the next line as it is, and fails on one that could not be parsed. */
+bool lines_take(Lines *lines, Bytes *line);
+bool lines_unreadable(const Lines *lines, Bytes line, const char *why);
 
 /* Skips a line, and gives a copy of `lines` whose next line is that one. */
 bool lines_defer(Lines *lines, Lines *later);

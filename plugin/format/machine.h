@@ -8,6 +8,6 @@ extern const char *const machine_state_names[MACHINE_STATES];
 
 void machine_write(FILE *out, const MachineBody *body);
 
-/* Reads the current line into `body`, whose frames are of `functions` functions. The symbols of its
- * calls last only as long as the line. */
-bool machine_read(Arena *arena, const Lines *lines, int functions, MachineBody *body);
+/* Reads the next line into `body`, whose frames are of `functions` functions. The symbols of its
+ * calls are in `scratch`. */
+bool machine_read(Arena *arena, Arena *scratch, Lines *lines, int functions, MachineBody *body);

@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "format/json_arena.h"
+#include "format/json_lists.h"
 #include "format/machine.h"
 #include "ir/checksum.h"
 #include "ir/verify.h"
@@ -67,12 +67,12 @@ static bool defer(Parser *parser, int kind, int index)
     return true;
 }
 
-static bool read_cfg(Parser *parser, Function *fn, const json_t *statements, const json_t *edges)
+static bool read_cfg(Parser *parser, Function *fn, const List *statements, const List *edges)
 {
-    int blocks = (int)json_array_size(statements), count = (int)json_array_size(edges);
-    bool sound = blocks > 0 && json_is_array(edges);
+    int blocks = statements->integers.count, count = edges->row_ends.count;
+    bool sound = blocks > 0;
     fn->first_statement = NEW(parser->arena, int, blocks + 1);
-    Row sizes = {statements, 0, &sound};
+    Row sizes = list_whole(statements, &sound);
     for (int b = 0; b < blocks; b++)
         fn->first_statement[b + 1] =
             fn->first_statement[b] +
@@ -81,7 +81,7 @@ static bool read_cfg(Parser *parser, Function *fn, const json_t *statements, con
     Edge *ends = NEW(parser->arena, Edge, count);
     fn->kinds = NEW(parser->arena, uint8_t, count);
     for (int e = 0; e < count; e++) {
-        Row row = {json_array_get(edges, e), 0, &sound};
+        Row row = list_row(edges, e, &sound);
         ends[e].from = (int)row_take(&row, e ? ends[e - 1].from + 1 : 1, blocks) - 1;
         ends[e].to = (int)row_take(&row, 1, blocks) - 1;
         fn->kinds[e] = row_take(&row, 0, KIND_COUNT - 1);
@@ -91,13 +91,13 @@ static bool read_cfg(Parser *parser, Function *fn, const json_t *statements, con
     return sound;
 }
 
-static bool read_cases(Parser *parser, Function *fn, const json_t *cases)
+static bool read_cases(Parser *parser, Function *fn, const List *cases)
 {
-    bool sound = json_is_array(cases);
-    fn->case_count = (int)json_array_size(cases);
+    bool sound = true;
+    fn->case_count = cases->row_ends.count;
     fn->cases = NEW(parser->arena, Case, fn->case_count);
     for (int i = 0; i < fn->case_count; i++) {
-        Row row = {json_array_get(cases, i), 0, &sound};
+        Row row = list_row(cases, i, &sound);
         fn->cases[i].edge = (int)row_take(&row, 0, INT_MAX);
         fn->cases[i].low = row_take(&row, INT64_MIN, INT64_MAX);
         fn->cases[i].high = row_take(&row, INT64_MIN, INT64_MAX);
@@ -156,32 +156,32 @@ static Node read_node(Parser *parser, Row row, Strings strings)
     if (fields & HAS_EXTRA)
         node.extra = (int)row_take(&row, 0, INT_MAX);
 
-    node.operand_count = *row.sound ? (int)(json_array_size(row.array) - row.next) : 0;
+    node.operand_count = *row.sound ? row.left : 0;
     node.operands = NEW(parser->arena, int, node.operand_count);
     for (int i = 0; i < node.operand_count; i++)
         node.operands[i] = (int)row_take(&row, 0, INT_MAX);
     return node;
 }
 
-static bool read_nodes(Parser *parser, Function *fn, const json_t *nodes, const json_t *texts,
-                       const json_t *parameters)
+static bool read_nodes(Parser *parser, Function *fn, const List *nodes, Strings texts,
+                       const List *parameters)
 {
-    Strings strings = {.count = (int)json_array_size(texts) + 1};
+    Strings strings = {.count = texts.count + 1};
     strings.at = NEW(parser->scratch, const char *, strings.count);
     pthread_mutex_lock(&lock);
     for (int i = 1; i < strings.count; i++)
-        strings.at[i] = intern(parser, json_string_value(json_array_get(texts, i - 1)));
+        strings.at[i] = intern(parser, texts.at[i - 1]);
     pthread_mutex_unlock(&lock);
 
-    bool sound = json_is_array(nodes);
-    fn->node_count = (int)json_array_size(nodes);
+    bool sound = true;
+    fn->node_count = nodes->row_ends.count;
     fn->nodes = NEW(parser->arena, Node, fn->node_count);
     for (int i = 0; i < fn->node_count; i++)
-        fn->nodes[i] = read_node(parser, (Row){json_array_get(nodes, i), 0, &sound}, strings);
-    fn->parameter_count = (int)json_array_size(parameters);
+        fn->nodes[i] = read_node(parser, list_row(nodes, i, &sound), strings);
+    fn->parameter_count = parameters->row_ends.count;
     fn->parameters = NEW(parser->arena, Parameter, fn->parameter_count);
     for (int i = 0; i < fn->parameter_count; i++) {
-        Row row = {json_array_get(parameters, i), 0, &sound};
+        Row row = list_row(parameters, i, &sound);
         Node typed = {.name = strings.at[row_take(&row, 0, strings.count - 1)]};
         read_type(&row, false, &typed);
         sound &= typed.type < TY_COUNT;
@@ -194,21 +194,20 @@ static bool read_nodes(Parser *parser, Function *fn, const json_t *nodes, const 
 static bool read_facts(Parser *parser, Function *fn)
 {
     Lines *lines = &parser->lines;
-    json_t *statements, *edges, *cases, *nodes, *strings, *guess = NULL, *parameters = NULL;
-    if (!lines_next(lines) ||
-        !lines_unpack(lines, "{so so so so so s?o s?o}", "statements", &statements, "edges", &edges,
-                      "cases", &cases, "nodes", &nodes, "strings", &strings, "gcc", &guess,
-                      "parameters", &parameters))
+    List statements = {.key = "statements"}, edges = {.key = "edges", LIST_OF_ROWS},
+         cases = {.key = "cases", LIST_OF_ROWS}, nodes = {.key = "nodes", LIST_OF_ROWS},
+         strings = {.key = "strings", LIST_OF_TEXTS},
+         guess = {.key = "gcc", LIST_OF_REALS, .is_optional = true},
+         parameters = {.key = "parameters", LIST_OF_ROWS, .is_optional = true};
+    List *lists[] = {&statements, &edges, &cases, &nodes, &strings, &guess, &parameters};
+    if (!lines_next_lists(parser->scratch, lines, lists, LENGTH(lists)))
         return false;
-    if (!read_nodes(parser, fn, nodes, strings, parameters) ||
-        !read_cfg(parser, fn, statements, edges) || !read_cases(parser, fn, cases) ||
-        (guess && json_array_size(guess) != (size_t)fn->cfg.edge_count))
+    if (!read_nodes(parser, fn, &nodes, strings.texts, &parameters) ||
+        !read_cfg(parser, fn, &statements, &edges) || !read_cases(parser, fn, &cases) ||
+        (guess.is_present && guess.reals.count != fn->cfg.edge_count))
         return lines_damaged(lines, "a number is missing or out of range");
-    if (guess) {
-        fn->gcc_guess = NEW(parser->arena, double, fn->cfg.edge_count);
-        for (int e = 0; e < fn->cfg.edge_count; e++)
-            fn->gcc_guess[e] = json_number_value(json_array_get(guess, e));
-    }
+    if (guess.is_present)
+        fn->gcc_guess = COPY(parser->arena, guess.reals.at, guess.reals.count);
 
     function_index(parser->arena, fn);
     const char *broken = function_verify(fn);
@@ -279,7 +278,7 @@ static bool read_function(Parser *parser)
 
 static bool read_code(Parser *parser, int names, MachineBody *body)
 {
-    if (!lines_next(&parser->lines) || !machine_read(parser->arena, &parser->lines, names, body))
+    if (!machine_read(parser->arena, parser->scratch, &parser->lines, names, body))
         return false;
     pthread_mutex_lock(&lock);
     for (int c = 0; c < body->calls.count; c++)
@@ -426,12 +425,10 @@ static void read_long_line(Arena *arena, void *context, int i)
     Error error;
     Parser parser = {arena, whole->reader, line->lines, *unit, .scratch = &scratch};
     parser.lines.error = &error;
-    json_arena_enter(&scratch);
     const Functions *functions = line->kind == EARLY_FACTS ? &unit->functions : &unit->optimized;
     bool sound = line->kind == MACHINE_CODE
                      ? read_code(&parser, line->names, &unit->machine.bodies.at[line->index])
                      : read_facts(&parser, &functions->at[line->index]);
-    json_arena_leave();
     arena_free(&scratch);
     if (sound)
         return;
