@@ -13,6 +13,7 @@
 typedef struct {
     Arena *arena;
     const ProgramProfile *program;
+    bool is_order; /* in which the passes that a loop has made so far are as good as all of them */
 } Writer;
 
 static bool reads_library_field(const Expression *a)
@@ -97,7 +98,7 @@ static const char *without_stars(Arena *arena, const char *text)
 
 const char *extent_text(Arena *arena, const ProgramProfile *program, const Extent *extent)
 {
-    const char *text = size_text(&(Writer){arena, program}, extent);
+    const char *text = size_text(&(Writer){arena, program, false}, extent);
     if (unit_is_fortran(&program->code->units.at[program->routines.at[extent->routine].unit]))
         text = without_stars(arena, text);
     return extent->is_total ? arena_printf(arena, "sum(%s)", text) : text;
@@ -108,7 +109,10 @@ static const char *product_text(const Writer *writer, const Monomial *term)
     Arena *arena = writer->arena;
     const char *text = "", *tail = "";
     FOR_FACTORS (factor, term) {
-        const char *size = extent_text(arena, writer->program, factor->extent);
+        Extent extent = *factor->extent;
+        if (writer->is_order && extent.kind == EXTENT_COUNTER)
+            extent.kind = EXTENT_PASSES;
+        const char *size = extent_text(arena, writer->program, &extent);
         size = *size == '*' && term->count + factor->power > 2 ? arena_printf(arena, "(%s)", size)
                                                                : size;
         float power = fabsf(factor->power);
@@ -141,7 +145,7 @@ const char *order_text(Arena *arena, const ProgramProfile *program, Polynomial a
         if (term->coefficient <= 0 || is_outgrown(a, term) ||
             monomial_order(term).degree < polynomial_order(a).degree)
             continue;
-        const char *text = product_text(&(Writer){arena, program}, term);
+        const char *text = product_text(&(Writer){arena, program, true}, term);
         bool is_listed = text_find(text, parts.at, parts.count) >= 0;
         for (int i = 0; i < parts.count; i++)
             is_listed |= text_equal(text, arena_printf(arena, "sum(%s)", parts.at[i]));
@@ -160,7 +164,7 @@ const char *polynomial_text(Arena *arena, const ProgramProfile *program, Polynom
         double amount = fabs(term->coefficient);
         const char *number =
             arena_printf(arena, amount >= 100 && amount < 1e9 ? "%.0f" : "%.3g", amount);
-        const char *product = product_text(&(Writer){arena, program}, term);
+        const char *product = product_text(&(Writer){arena, program, false}, term);
         if (term->count && !text_equal(number, "1"))
             product = arena_printf(arena, "%s%s%s", number, text_starts(product, "log") ? " " : "*",
                                    product);
