@@ -130,10 +130,8 @@ Status counts_profile(Filler filler, ProgramProfile *program, Error *error)
     }
     if (has_gaps)
         *program = profile_carry(arena, program, &counts, &in.estimate);
-    if (files.own.count) {
-        callbacks_attribute(arena, filler.analysis, program);
+    if (files.own.count)
         add_exact(&in, "our counters", *program);
-    }
     if ((files.gcda.count && !add_gcov(&in, files.gcda, error)) ||
         (files.callgrind.count && !add_callgrind(&in, files.callgrind, error)))
         return STATUS_BAD_INPUT;
@@ -141,6 +139,7 @@ Status counts_profile(Filler filler, ProgramProfile *program, Error *error)
         *program = sum_exact(&in);
     if (files.perf.count && !add_perf(&in, files.perf, program, error))
         return STATUS_BAD_INPUT;
+    callbacks_attribute(arena, filler.analysis, program);
     program->warnings = in.warnings;
     return STATUS_OK;
 }

@@ -22,6 +22,12 @@ typedef struct {
     int routine, statement;
 } Source;
 
+/* How many times the work that the frequencies give it a profiler saw each source do. */
+struct WorkFactors {
+    Map index; /* from the pair of a source */
+    VECTOR(double) of;
+};
+
 /* The calls that one statement makes of one function that has no unit. */
 typedef struct {
     int statement;

@@ -197,6 +197,11 @@ static void charge(Account *account, int frame, Source source, double work, bool
 {
     Charger *in = account->charger;
     RoutineCost *holder = &in->costs[account->body->routine];
+    const WorkFactors *factors = in->program->routines.at[account->body->routine].work_factors;
+    int seen = factors && !is_library
+                   ? map_find(&factors->index, NULL, map_pair(source.routine, source.statement))
+                   : -1;
+    work *= seen < 0 ? 1 : factors->of.at[seen];
     account->frame_work[frame] += work;
     in->costs[source.routine].statement[source.statement] +=
         work * written_scale(account, source.routine);

@@ -21,9 +21,8 @@
 #define AGREEMENT 1.25      /* two votes within this factor agree */
 #define MOST_SHRINKING 0.05 /* in one round */
 #define NEGLIGIBLE 1e-3     /* runs for one call, of a block whose sources never run */
-#define WORK_PER_EDGE                                                                              \
-    64 /* beyond which a graph is too tangled, and blocks are taken one by one                     \
-        */
+/* Beyond this a graph is too tangled, and blocks are taken one by one. */
+#define WORK_PER_EDGE 64
 #define LEAST_WORK 100000
 
 typedef struct {

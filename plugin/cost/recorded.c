@@ -8,7 +8,7 @@
 #include "cost/recorded.h"
 
 #include "cost/machine.h"
-#include "cost/recorded_calls.h"
+#include "cost/recorded_changes.h"
 #include "profile/inlined.h"
 
 #include <math.h>
@@ -80,6 +80,11 @@ static int place_of(Look *in, int64_t key)
     return *slot;
 }
 
+static bool has_changed(const Matched *matched, int routine)
+{
+    return matched->has_changed[matched->places.of[routine][0]];
+}
+
 /* Place 0 is the work that has no line in the model. Returns whether lines can be told apart. */
 static bool list_places(Look *in, const Group *group)
 {
@@ -92,7 +97,7 @@ static bool list_places(Look *in, const Group *group)
         int p = place_of(in, source_line_key(matched, in->program, held->source));
         *(held->is_library ? &in->places.at[p].library_modelled : &in->places.at[p].modelled) +=
             held->work;
-        has_lines &= !in->recorder->is_borrowed[*member];
+        has_lines &= !in->recorder->is_borrowed[*member] && !has_changed(matched, *member);
     }
     for (int i = 0; i < group->lines.count; i++) {
         const RecordedLine *line = &matched->recording->lines.at[group->lines.at[i]];
@@ -211,6 +216,12 @@ static void observe_group(Look *in, Group *group)
         add_observation(in, seen[i], terms[i]);
 }
 
+/* Whether the routine's code would have been recorded under its name. It may be new. */
+static bool would_be_seen(const Matched *matched, const ProgramProfile *program, int r)
+{
+    return routine_is_mapped(program, r) && !matched->holders.stripped && !has_changed(matched, r);
+}
+
 static void observe(void *evidence, Partial *partial, Sightings *out)
 {
     Recorder *recorder = evidence;
@@ -227,10 +238,9 @@ static void observe(void *evidence, Partial *partial, Sightings *out)
     ProgramProfile program = with_costs(out->arena, &so_far);
     for (int r = 0; r < program.routines.count; r++) {
         bool is_seen = recorder->groups[matched->group[r]].is_seen;
-        if (matched->sample
-                ? is_seen
-                : is_seen || (routine_is_mapped(&program, r) && !matched->holders.stripped))
+        if (is_seen || (!matched->sample && would_be_seen(matched, &program, r)))
             out->routines[r].basis = matched->sample ? BASIS_SAMPLED : BASIS_PARTIAL;
+        out->routines[r].is_stale = is_seen && has_changed(matched, r);
     }
     recorded_calls_observe(matched, partial, &program, out);
 
@@ -240,12 +250,49 @@ static void observe(void *evidence, Partial *partial, Sightings *out)
         const RoutineSeen *seen = &out->routines[g];
         bool is_idle =
             group->members.count == 1 && seen->calls_are == CALLS_EXACT && !group->is_seen;
-        bool is_shown =
-            matched->sample ? routine_is_mapped(&program, g) : seen->basis == BASIS_PARTIAL;
+        bool is_shown = matched->sample ? routine_is_mapped(&program, g) && !has_changed(matched, g)
+                                        : seen->basis == BASIS_PARTIAL;
         if (group->members.count && !is_idle && (group->is_seen || is_shown) &&
             !(recorder->is_settled && recorder->is_settled[g]))
             observe_group(&look, group);
     }
+}
+
+/* The fit is no better than the costs, and all the copies of a routine share its frequencies. What
+ * is left between their work and the recorded one becomes a factor on each place. */
+static void calibrate_work(Arena *arena, Recorder *recorder, ProgramProfile *profile)
+{
+    Arena scratch = {0};
+    ProgramProfile program = with_costs(&scratch, profile);
+    Look look = {.recorder = recorder, .program = &program, .out = &(Sightings){.arena = &scratch}};
+    for (int g = 0; g < program.routines.count; g++) {
+        Group *group = &recorder->groups[g];
+        bool is_shown = group->recorded > 0 || (!recorder->matched.sample &&
+                                                would_be_seen(&recorder->matched, &program, g));
+        if (!group->members.count || !is_shown || (recorder->is_settled && recorder->is_settled[g]))
+            continue;
+        bool has_lines = list_places(&look, group);
+        const Observation *seen = choose_values(&look, group, has_lines);
+        double modelled = 0, rest = group->recorded;
+        for (int p = 0; p < look.places.count; p++) {
+            modelled += has_lines && p ? 0 : look.places.at[p].modelled;
+            rest -= has_lines && p ? seen[p].value : 0;
+        }
+        WorkFactors *factors = NEW(arena, WorkFactors, 1);
+        FOR_HELD_WORK (held, &program, group) {
+            Source source = held->source;
+            int p =
+                has_lines * place_of(&look, source_line_key(&recorder->matched, &program, source));
+            if (held->is_library)
+                continue;
+            *map_slot(arena, &factors->index, NULL, map_pair(source.routine, source.statement)) =
+                factors->of.count;
+            PUSH(arena, factors->of,
+                 p ? seen[p].value / look.places.at[p].modelled : fmax(rest, 0) / modelled);
+            profile->routines.at[*member].work_factors = factors;
+        }
+    }
+    arena_free(&scratch);
 }
 
 /* The samples that stacks lay at a library call tell what it costs, and not how often it runs.
@@ -379,6 +426,8 @@ bool recorded_profile(Arena *arena, const ProgramProfile *estimate, const Record
     bool is_ours = holders_find(&scratch, code, &namesakes, &in.matched.places, recording,
                                 &in.matched.holders, error);
     if (is_ours) {
+        ChangedFiles changed = changed_files_find(arena, &in.matched, code);
+        in.matched.has_changed = changed.of;
         ProgramProfile costed = with_costs(&scratch, counted ? counted : estimate);
         find_groups(&scratch, &in, &namesakes, &costed);
         in.matched.is_apart = find_apart(&scratch, &in, &costed);
@@ -387,6 +436,9 @@ bool recorded_profile(Arena *arena, const ProgramProfile *estimate, const Record
         Observer observer = {observe, &in, ROUNDS, WEIGHING_OF_WORK, true, in.matched.sample};
         int runs = counted ? counted->runs : recording->runs > 0 ? recording->runs : 1;
         result->profile = partial_profile(arena, &start, runs, counted, is_settled, &observer);
+        calibrate_work(arena, &in, &result->profile);
+        if (changed.warning)
+            PUSH(arena, result->profile.warnings, changed.warning);
         double stacked = recording->event ? price_libraries(arena, &in, &result->profile) : 0;
         result->ours = (in.inside + stacked) / (in.inside + in.outside);
         if (in.matched.holders.stripped)

@@ -26,7 +26,7 @@ int64_t source_line_key(const Matched *matched, const ProgramProfile *program, S
 int64_t recorded_line_key(Matched *matched, const RecordedLine *line)
 {
     int file = places_find(&matched->places, line->file);
-    return file < 0 ? -1 : map_pair(file, line->line);
+    return file < 0 || matched->has_changed[file] ? -1 : map_pair(file, line->line);
 }
 
 /* Lists the indirect calls by their lines, and by their groups under the key -2 - group. */
@@ -280,7 +280,7 @@ static void observe_library_calls(Matched *matched, Partial *partial, const Prog
     bool *has_lines = NEW(out->arena, bool, program->routines.count);
     for (const RecordedLine *line = recording->lines.at;
          line < recording->lines.at + recording->lines.count; line++)
-        if (line->file && recorded_group(matched, line->function) >= 0)
+        if (recorded_line_key(matched, line) >= 0 && recorded_group(matched, line->function) >= 0)
             has_lines[recorded_group(matched, line->function)] = true;
     VECTOR(LibraryCalls) all = {0};
     for (int r = 0; r < program->routines.count; r++) {
@@ -288,7 +288,7 @@ static void observe_library_calls(Matched *matched, Partial *partial, const Prog
         for (int i = 0; has_lines[matched->group[r]] && i < cost->calls.count; i++) {
             const HeldCall *held = &cost->calls.at[i];
             int64_t key = source_line_key(matched, program, held->source);
-            if (held->arc >= 0 || !held->symbol || key < 0)
+            if (held->arc >= 0 || !held->symbol || key < 0 || matched->has_changed[key >> 32])
                 continue;
             const Circulation *flow = partial_circulation(partial, held->source.routine, NULL);
             int wire = flow->of_statement[held->source.statement];

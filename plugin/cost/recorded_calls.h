@@ -12,9 +12,10 @@ typedef struct {
     Holders holders;
     int *group; /* by routine */
 
-    bool *is_apart; /* by routine: it has code of its own, and none within another */
-    double scale;   /* from recorded work to the profile's */
-    double sample;  /* as an Observer's */
+    const bool *has_changed; /* by file: its lines are of another version */
+    bool *is_apart;          /* by routine: it has code of its own, and none within another */
+    double scale;            /* from recorded work to the profile's */
+    double sample;           /* as an Observer's */
 } Matched;
 
 static inline int recorded_group(const Matched *matched, int function)

@@ -124,7 +124,7 @@ static bool read_costs(Reader *in, char *text)
     int callee = recording_function(in->arena, in->recording, in->callee);
     recording_add_call(in->arena, in->recording, (RecordedCall){at, callee, in->calls});
     in->calls = -1;
-    in->callee = (RecordedFunction){in->function.object, NULL, in->file};
+    in->callee = (RecordedFunction){in->function.object, NULL, in->file, 0};
     return true;
 }
 
@@ -155,7 +155,7 @@ static bool read_setting(Reader *in, const char *key, char *value)
         in->file = in->function.file;
         in->current = recording_function(in->arena, in->recording, in->function);
     }
-    in->callee = (RecordedFunction){in->function.object, NULL, in->file};
+    in->callee = (RecordedFunction){in->function.object, NULL, in->file, 0};
     return sound;
 }
 

@@ -17,7 +17,8 @@ struct DebugLines {
     Dwfl_Module *module;
     Map symbols; /* from a name and its place in the page to an index in `addresses` */
     VECTOR(GElf_Addr) addresses;
-    Map paths; /* from libdw's name for a file, by its address, to an index in `absolute` */
+    Map definitions; /* from the same index to a line */
+    Map paths;       /* from libdw's name for a file, by its address, to an index in `absolute` */
     Strings absolute;
 };
 
@@ -87,10 +88,42 @@ static DebugLine line_at(DebugLines *lines, GElf_Addr address)
     return found;
 }
 
+typedef struct {
+    Dwarf_Addr address;
+    int line;
+} Definition;
+
+static int match_definition(Dwarf_Die *function, void *context)
+{
+    Definition *wanted = context;
+    if (dwarf_haspc(function, wanted->address) <= 0)
+        return DWARF_CB_OK;
+    dwarf_decl_line(function, &wanted->line);
+    return DWARF_CB_ABORT;
+}
+
+/* 0 if it is not known. */
+static int definition_line(DebugLines *lines, int symbol)
+{
+    int *line = map_slot(lines->arena, &lines->definitions, NULL, symbol);
+    if (*line >= 0)
+        return *line;
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = dwfl_module_addrdie(lines->module, lines->addresses.at[symbol], &bias);
+    Definition wanted = {lines->addresses.at[symbol] - bias, 0};
+    if (unit)
+        dwarf_getfuncs(unit, match_definition, &wanted, 0);
+    return *line = wanted.line;
+}
+
 DebugLine debug_lines_find(DebugLines *lines, CodeAddress code, DebugLine *start)
 {
     int found = map_find(&lines->symbols, code.symbol,
                          (int64_t)((code.address - (uint64_t)code.offset) % PAGE));
-    *start = found < 0 ? (DebugLine){0} : line_at(lines, lines->addresses.at[found]);
-    return found < 0 ? *start : line_at(lines, lines->addresses.at[found] + (uint64_t)code.offset);
+    *start = (DebugLine){0};
+    if (found < 0)
+        return *start;
+    *start =
+        (DebugLine){line_at(lines, lines->addresses.at[found]).file, definition_line(lines, found)};
+    return line_at(lines, lines->addresses.at[found] + (uint64_t)code.offset);
 }

@@ -22,5 +22,6 @@ typedef struct {
     uint64_t address; /* where it was loaded: its place in the page tells namesakes apart */
 } CodeAddress;
 
-/* That of the innermost code, if it was inlined. `*start` is that of the symbol itself. */
+/* That of the innermost code, if it was inlined. `*start` is where the symbol's function is
+ * defined. */
 DebugLine debug_lines_find(DebugLines *lines, CodeAddress code, DebugLine *start);

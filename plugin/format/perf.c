@@ -77,9 +77,9 @@ static int find_frame(Reader *in, char *text, bool is_caller)
         code.symbol = symbol;
     }
     bool is_named = namesakes_look_up(in->source.ours, code.symbol).routine >= 0;
-    DebugLines *lines = is_named ? object_lines(in, object) : NULL;
+    DebugLines *lines = is_named || !is_system_library(object) ? object_lines(in, object) : NULL;
     DebugLine start = {0}, line = lines ? debug_lines_find(lines, code, &start) : start;
-    RecordedFunction function = {object, code.symbol, start.file};
+    RecordedFunction function = {object, code.symbol, start.file, start.line};
     int at = recording_line(in->arena, in->recording,
                             recording_function(in->arena, in->recording, function), line.file,
                             line.line);

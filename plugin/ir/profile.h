@@ -39,6 +39,7 @@ static inline Evidence edge_evidence(const Profile *profile, int edge)
 Profile profile_make(Arena *arena, const Function *fn);
 
 typedef struct RoutineCost RoutineCost;
+typedef struct WorkFactors WorkFactors;
 typedef struct ProgramCost ProgramCost;
 
 /* Why a function that is estimated at no calls may run all the same. */
@@ -77,9 +78,9 @@ typedef struct {
     double most_gain; /* of its recursion, if that has a bound of its own; or 0 */
     double doubt;     /* of its share: 0 if no guess bears on that, and near 1 if several do */
     Basis basis;
-    /* By statement: how many times their usual price its library calls were seen to cost; or NULL
-     */
+    /* By statement: how many times their usual price its library calls cost; or NULL */
     const double *library_factors;
+    const WorkFactors *work_factors; /* for the code that it holds, if a profiler saw that */
 } RoutineProfile;
 
 /* Whether a routine of a measured profile can serve as the truth, to score or to train on. */

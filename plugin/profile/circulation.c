@@ -157,6 +157,22 @@ static void find_firm(Arena *scratch, Circulation *in, const Loops *loops, const
     }
 }
 
+static void find_feeders(Circulation *in, const Loops *loops)
+{
+    const Graph *cfg = &in->fn->cfg;
+    for (int l = 0; l < loops->count; l++) {
+        int entries = 0, wire = -1;
+        FOR_IN (e, cfg, loops->at[l].head) {
+            if (!loop_contains(loops, l, cfg->edges[e].from)) {
+                wire = in->of_edge[e];
+                entries++;
+            }
+        }
+        if (entries == 1 && wire >= 0)
+            in->feeds[wire] = in->of_block[loops->at[l].head];
+    }
+}
+
 Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
                              const Profile *estimate)
 {
@@ -170,6 +186,7 @@ Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
         .of_block = NEW(arena, int, fn->cfg.node_count),
         .of_edge = arena_ints(arena, fn->cfg.edge_count, -1),
         .in_cycle = NEW(arena, bool, most),
+        .feeds = arena_ints(arena, most, -1),
         .is_firm = NEW(arena, bool, most),
         .prior = NEW(arena, double, most),
         .flow = NEW(arena, double, most),
@@ -182,6 +199,7 @@ Circulation circulation_make(Arena *arena, const FunctionAnalysis *analysis,
     open_endless_loops(arena, &scratch, &in);
     open_second_returns(arena, &in);
     find_firm(&scratch, &in, &analysis->cfg.loops, estimate);
+    find_feeders(&in, &analysis->cfg.loops);
     start_flow(&scratch, &in);
     in.expected = COPY(arena, in.flow, in.wiring.wires.count);
     arena_free(&scratch);

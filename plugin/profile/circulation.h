@@ -12,6 +12,7 @@ typedef struct {
     int *of_block;
     int *of_edge;     /* -1 if it is abnormal */
     bool *in_cycle;   /* by wire: it is within a loop whose passes are open */
+    int *feeds;       /* by wire: that of the head of a loop which it alone enters, or -1 */
     bool *is_firm;    /* by wire: the less likely way of a branch whose odds are proved or stated */
     double *prior;    /* by wire: its expected share of what leaves its node; 0 if impossible */
     double *expected; /* by wire: the flow that those give to one call */

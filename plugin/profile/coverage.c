@@ -353,8 +353,8 @@ static void warn_of_changes(Arena *arena, const Joiner *in, ProgramProfile *prog
         PUSH(
             arena, program->warnings,
             arena_printf(arena,
-                         "%s:%d: %s%s changed since gcov counted, so only calls are taken; "
-                         "run this build again",
+                         "%s:%d: %s%s changed since gcov counted, or had another -O level, so "
+                         "only calls are taken; run this build again",
                          first->files[0], first->line, first->name,
                          count > 1 ? arena_printf(arena, " and %d more have", count - 1) : " has"));
 }

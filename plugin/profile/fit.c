@@ -23,6 +23,8 @@
 #define MOST_SHRINKING 0.01 /* in one round */
 #define MOST_GROWTH 100     /* that work asks for in one round, which bounds its force */
 #define LEAST_FLOW 1e-12
+#define LEAST_ENTERING 1e-4 /* a share of a loop's passes, up to one entry */
+#define ENTERING_TRUST 1e-3
 #define SETTLED 1e-5    /* the greatest change in a round, as a share of a wire's flow */
 #define NEGLIGIBLE 1e-3 /* runs */
 #define AGREEMENT 1e-4
@@ -91,6 +93,11 @@ static void draw_to_estimate(Fitter *fit, Weighing weighing, double tolerance, b
         draw(fit, w, flow * (1 + log(odds)), weighing.estimate / flow);
         if (!only_holds && fit->routine->is_firm[w] && weighing.firm > 0)
             draw_to_count(fit, w, odds * flow, weighing.firm, fmax(tolerance, ROUGH_TOLERANCE));
+        /* Flow is conserved even round a loop that nothing enters. */
+        int head = fit->routine->feeds[w];
+        double least = head < 0 ? 0 : fmin(LEAST_ENTERING * fit->flow[head], 1);
+        if (flow < 2 * least)
+            draw(fit, w, least, fit->stiffest * ENTERING_TRUST);
         if (!only_holds && wire_is_exceptional(fit->routine, w))
             draw_to_count(fit, w, 0, prior < UNEXPECTED ? weighing.returns : weighing.ends,
                           tolerance);

@@ -6,9 +6,8 @@
 #include "profile/counts.h"
 
 #define CONVINCING 5 /* functions with our names, in one object */
-#define START_UP_WORK                                                                              \
-    500                 /* instructions in one run, of code that Callgrind never has names for     \
-                         */
+/* Instructions in one run, of code that Callgrind never has names for. */
+#define START_UP_WORK 500
 #define NOTEWORTHY 0.01 /* of all work */
 
 typedef struct {
@@ -28,12 +27,6 @@ static bool is_start_up(const char *name)
 {
     return (name[0] == '_' && name[1] != 'Z') || name[0] == '(' || strchr(name, '@') ||
            text_ends(name, "register_tm_clones") || text_equal(name, "frame_dummy");
-}
-
-static bool is_system_library(const char *path)
-{
-    return path[0] == '[' || text_equal(path, "???") || text_starts(path, "/lib") ||
-           text_starts(path, "/usr/lib");
 }
 
 static Objects list_objects(Arena *arena, const Program *program, const Recording *recording,
@@ -131,14 +124,19 @@ bool holders_find(Arena *arena, const Program *program, const Namesakes *namesak
     holders->of = NEW(arena, Holder, count);
     for (int f = 0; f < count; f++) {
         const char *file = recording->functions.at[f].file;
+        const Object *object = &objects.all.at[objects.of[f]];
         int r = named[f].routine;
-        holders->of[f] = (Holder){-1, -1, false};
+        holders->of[f] =
+            (Holder){-1, -1,
+                     .is_undefined = r < 0 && file && recording->functions.at[f].name &&
+                                     !is_start_up(recording->functions.at[f].name) &&
+                                     is_ours(program, object, places, file)};
         if (r < 0 || program->routines.at[r].fn->linkage == LINK_EXTERNAL ||
-            !is_ours(program, &objects.all.at[objects.of[f]], places, file))
+            !is_ours(program, object, places, file))
             continue;
         int leader = namesakes->leader[r];
         holders->of[f] = (Holder){leader, single_out(program, next, places, named[f], leader, file),
-                                  named[f].is_part};
+                                  named[f].is_part, false};
         any_is_ours |= !(program->routines.at[r].fn->flags & FN_SYSTEM);
     }
     holders->stripped = find_stripped(&objects, any_is_ours);

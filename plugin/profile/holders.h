@@ -7,9 +7,10 @@
 #include "profile/recording.h"
 
 typedef struct {
-    int leader;   /* of the namesakes that it is among, or -1 if it is not ours */
-    int routine;  /* -1 unless it is known which of them it is */
-    bool is_part; /* as in NamedCode */
+    int leader;        /* of the namesakes that it is among, or -1 if it is not ours */
+    int routine;       /* -1 unless it is known which of them it is */
+    bool is_part;      /* as in NamedCode */
+    bool is_undefined; /* its object and its file are ours, but no routine has its name */
 } Holder;
 
 typedef struct {

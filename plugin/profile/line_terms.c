@@ -92,19 +92,49 @@ static void add_ways_in(const Cutter *in, int p, Ints *wires)
             PUSH(in->arena, *wires, in->circulation->of_edge[e]);
 }
 
-/* A line that holds the head of a loop counts as often as that runs. */
+static bool branches_outside(const Cutter *in, const Loops *loops, int loop, Ints pieces)
+{
+    for (int i = 0; i < pieces.count; i++) {
+        int block = in->pieces.at[pieces.at[i]].block;
+        if (in->last_piece[block] == pieces.at[i] && block_ways(in->fn, block) > 1 &&
+            !loop_contains(loops, loop, block))
+            return true;
+    }
+    return false;
+}
+
+/* A line that holds the head of a loop counts as often as that runs, unless a test on the line can
+ * pass the loop by. Then a loop that never leaves the line adds its passes to the ways in. */
 static void find_ways_in(const Cutter *in, const Loops *loops, int l)
 {
+    const Graph *cfg = &in->fn->cfg;
     LineTerms *line = &in->lines.at[l];
     Ints pieces = in->owned.at[l], wires = {0}, heads = {0};
+    int head = -1;
     for (int i = 0; i < pieces.count; i++) {
+        Piece piece = in->pieces.at[pieces.at[i]];
         add_ways_in(in, pieces.at[i], &wires);
-        if (starts_block(in, pieces.at[i]) &&
-            loops_is_head(loops, in->pieces.at[pieces.at[i]].block))
-            PUSH(in->arena, heads, in->pieces.at[pieces.at[i]].wire);
+        if (starts_block(in, pieces.at[i]) && loops_is_head(loops, piece.block)) {
+            PUSH(in->arena, heads, piece.wire);
+            head = piece.block;
+        }
     }
     if (pieces.count)
         line->wires = heads.count > 1 ? (Ints){0} : heads.count ? heads : wires;
+    if (heads.count != 1 || !branches_outside(in, loops, loops->of[head], pieces))
+        return;
+    bool is_left = false;
+    for (int i = 0; i < pieces.count; i++) {
+        int block = in->pieces.at[pieces.at[i]].block;
+        Ints ways = {0};
+        add_ways_in(in, pieces.at[i], &ways);
+        is_left |= ways.count && block != head && loop_contains(loops, loops->of[head], block);
+    }
+    FOR_IN (e, cfg, head)
+        if (!is_left && line_before(in, e) == l && in->circulation->of_edge[e] >= 0 &&
+            loop_contains(loops, loops->of[head], cfg->edges[e].from))
+            PUSH(in->arena, wires, in->circulation->of_edge[e]);
+    line->wires = wires;
 }
 
 /* gcov lists a block's ways in the order of their targets. */

@@ -17,6 +17,7 @@ static void merge_routine(Arena *arena, RoutineProfile *sum, const RoutineProfil
     if (count == 1)
         return;
     sum->profile = profile_make(arena, fn);
+    sum->work_factors = NULL;
     for (int i = 1; i < count; i++) {
         sum->invocations += parts[i]->invocations;
         sum->entries += parts[i]->entries;

@@ -21,8 +21,7 @@
 #define LEAST_WORK 0.05  /* instructions: the weight of a guess at how often a routine is called */
 #define MOST_WORK 200
 #define ESTIMATE_WORK 5 /* how hard the branches of a routine without samples hold */
-#define FIRM_TRUST 200
-#define SLACK 0.15 /* how far the calls that samples suggest give way to those made */
+#define SLACK 0.15      /* how far the calls that samples suggest give way to those made */
 
 /* A library calls back any number of times; an indirect call has one target at a time. */
 static bool is_callback(const Partial *in, const Arc *arc)
@@ -265,6 +264,19 @@ static double telling_work(const Circulation *circulation, Observations list)
     return work / circulation->flow[ENTRY_WIRE] + LEAST_WORK;
 }
 
+/* The work that was seen where no loop could account for it. */
+static double loopless_work(const State *state)
+{
+    double work = 0;
+    for (const Observation *seen = state->own.at; seen < state->own.at + state->own.count; seen++) {
+        bool loops = false;
+        for (int i = 0; i < seen->count; i++)
+            loops |= state->circulation->in_cycle[seen->terms[i].wire];
+        work += loops ? 0 : seen->value;
+    }
+    return work;
+}
+
 /* What is known of a routine's calls, apart from its own observations. */
 static ArcSeen entry_wish(const Partial *in, int r, bool is_descending)
 {
@@ -291,7 +303,7 @@ static ArcSeen entry_wish(const Partial *in, int r, bool is_descending)
     if (!is_descending)
         return (ArcSeen){made, CALLEE_TRUST / 4, SEEN_ROUGHLY, 0};
     double misfit = state->weight * fabs(state->wanted - made);
-    if (seen->holds_work && in->observer->sample &&
+    if (seen->holds_work && in->observer->sample && loopless_work(state) >= in->observer->sample &&
         misfit > fmax(2 * in->observer->sample, SLACK * state->weight * state->wanted))
         return (ArcSeen){made, fmin(state->weight, MOST_WORK) * SLACK, SEEN_WORK, 0};
     return (ArcSeen){fmax(made, DORMANT), PINNED, SEEN_ROUGHLY, 0};
@@ -324,7 +336,6 @@ static Weighing weighing_of(const Partial *in, const State *state)
     weighing.estimate += ESTIMATE_WORK / (1 + samples);
     weighing.ends = weighing.returns;
     weighing.returns = 10 * PINNED;
-    weighing.firm = FIRM_TRUST;
     return weighing;
 }
 

@@ -10,8 +10,9 @@
 #define LEAST_FREQUENCY 1e-5 /* for one call: less is none, where the evidence is not exact */
 
 /* Indirect arcs make up the difference between a routine's calls and its arcs if they can. Direct
- * ones must if there are too many, or if samples show more calls than were made. */
-static void balance(const Partial *in, ProgramProfile *program, int r)
+ * ones must if there are too many, or if samples show more calls than were made, or if the
+ * calls from outside were counted. */
+static void balance(const Partial *in, ProgramProfile *program, int r, double most_entries)
 {
     RoutineProfile *routine = &program->routines.at[r];
     Arc *arcs = program->arcs.at;
@@ -28,6 +29,8 @@ static void balance(const Partial *in, ProgramProfile *program, int r)
     double other = indirect > 0 ? fmin(fmax(left - direct, 0) / indirect, 1) : 0;
     if (in->observer->sample && !in->states[r].is_settled && direct + indirect > DORMANT)
         factor = other = fmax(left - in->states[r].roots, 0) / (direct + indirect);
+    if (direct + indirect > 0 && direct + indirect < left - most_entries)
+        factor = other = (left - most_entries) / (direct + indirect);
     FOR_IN (a, &in->graph, r)
         if (!in->states[arcs[a].caller].is_settled)
             arcs[a].count *= is_direct(in, &arcs[a]) ? factor : other;
@@ -89,7 +92,7 @@ ProgramProfile partial_so_far(Arena *arena, const Partial *in)
     ProgramProfile program = routines_so_far(arena, in);
     count_arcs(in, &program);
     for (int r = 0; r < program.routines.count; r++)
-        balance(in, &program, r);
+        balance(in, &program, r, INFINITY);
     return program;
 }
 
@@ -186,7 +189,7 @@ ProgramProfile partial_finish(Arena *arena, const Partial *in)
     call_the_rest(in->arena, in, &program);
     count_arcs(in, &program);
     for (int r = 0; r < program.routines.count; r++) {
-        balance(in, &program, r);
+        balance(in, &program, r, shows_outside_calls(in, r) ? outside_calls(in, r) : INFINITY);
         mark(arena, in, r, &program.routines.at[r]);
     }
     return program;

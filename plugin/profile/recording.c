@@ -1,5 +1,7 @@
 #include "profile/recording.h"
 
+#include "base/text.h"
+
 static int text_number(Arena *arena, Recording *recording, const char *text)
 {
     int found = text ? map_find(&recording->texts, text, 0) : -1;
@@ -27,7 +29,7 @@ int recording_function(Arena *arena, Recording *recording, RecordedFunction func
         *slot = recording->functions.count;
         PUSH(arena, recording->functions,
              (RecordedFunction){recording_text(arena, recording, function.object), name,
-                                recording_text(arena, recording, function.file)});
+                                recording_text(arena, recording, function.file), function.line});
     }
     return *slot;
 }
@@ -53,4 +55,10 @@ void recording_add_call(Arena *arena, Recording *recording, RecordedCall call)
     } else {
         recording->calls.at[*slot].count += call.count;
     }
+}
+
+bool is_system_library(const char *path)
+{
+    return path[0] == '[' || text_equal(path, "???") || text_starts(path, "/lib") ||
+           text_starts(path, "/usr/lib");
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *object; /* the executable or library */
     const char *name;   /* a symbol or a demangled name; NULL if the object has none for it */
     const char *file;   /* NULL without debugging information */
+    int line;           /* of its definition; 0 if the tool does not tell */
 } RecordedFunction;
 
 /* A line within a function's code, which may be that of something inlined into it. */
@@ -44,3 +45,6 @@ const char *recording_text(Arena *arena, Recording *recording, const char *text)
 int recording_function(Arena *arena, Recording *recording, RecordedFunction function);
 int recording_line(Arena *arena, Recording *recording, int function, const char *file, int line);
 void recording_add_call(Arena *arena, Recording *recording, RecordedCall call);
+
+/* Whether an object is the kernel, or a library of the system. */
+bool is_system_library(const char *path);

@@ -152,6 +152,7 @@ static void collect_calls(Collector *in, int r)
                      .inclusive = call->work + call->library,
                      .callee = call->name};
         item.self = (is_folded(in, call->callee) ? call->system : call->self) + call->library;
+        item.inclusive = fmax(item.inclusive, item.self); /* even if it closes a cycle */
         PUSH(in->arena, in->items, item);
     }
 }
