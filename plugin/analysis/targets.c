@@ -3,7 +3,7 @@
  * whose address is taken. */
 #include "analysis/targets.h"
 
-#include "analysis/pointers.h"
+#include "analysis/receivers.h"
 #include "base/text.h"
 #include "ir/values.h"
 
@@ -27,6 +27,7 @@ typedef struct {
     const ValueFlow *flow;
     const uint8_t *reachability;
     PointerTracer tracer;
+    ClassTables classes;
     Map typed; /* from a signature and a list of routines to one of `lists` */
     VECTOR(Ints) lists;
     CallTargets found;
@@ -160,7 +161,8 @@ static void add_call(Finder *finder, int r, const Node *call, References stores)
         if (!(routine->fn->flags & FN_SYSTEM))
             *map_slot(finder->arena, &finder->own_tables, table_of(finder->arena, callee->key), 0) =
                 1;
-        add_fan(finder, r, call, 1, trace_slot(&finder->tracer, callee->key).routines);
+        add_fan(finder, r, call, 1,
+                virtual_targets(&finder->tracer, &finder->classes, routine->fn, call, callee->key));
     } else if (call->key) {
         Trail trail = trace_pointer(&finder->tracer, (Reference){r, callee});
         if (trail.lost)
@@ -401,6 +403,7 @@ CallTargets targets_find(Arena *arena, const ProgramAnalysis *analysis, const do
         .found.entries = NEW(arena, double, program->routines.count),
     };
     finder.tracer = tracer_make(arena, finder.flow, finder.reachability);
+    finder.classes = class_tables_find(arena, program);
     for (int r = 0; r < program->routines.count; r++)
         add_calls(&finder, r);
     bool *reached = settle_handed(&finder);
