@@ -42,7 +42,6 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    SourceText text;
     double total, sums[WORK_COUNT];
     double overlap_work;
     OverlapSite overlap;
@@ -215,7 +214,7 @@ static bool find_overlap(Tally *tally, const Code *code, const LoopRow *row, dou
         for (int o = 0; store->is_store && o < row->accesses.count; o++) {
             const MemoryAccess *other = row->accesses.at[o].access;
             if (is_overhead(code, other->statement) ||
-                !accesses_may_overlap(&tally->text, code->analysis, store, other))
+                !accesses_may_overlap(code->analysis, store, other))
                 continue;
             if (!is_busiest)
                 return true;
@@ -293,7 +292,7 @@ Work work_describe(Arena *arena, const ProgramProfile *program, const int *routi
                 is_accessor[routine->callees[c]] = true;
     }
 
-    Tally tally = {arena, .text = {&scratch}};
+    Tally tally = {.arena = arena};
     Work work = {0};
     double *own = NEW(&scratch, double, count), loops = 0;
     for (int r = 0; r < count; r++) {

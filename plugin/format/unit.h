@@ -25,7 +25,7 @@
  *   statements   By block, how many it has.
  *   edges        [from, to, EdgeKind], sorted by source.
  *   cases        [edge, low, high]: a range of a switch, and the index of its edge.
- *   parameters   [name, type, size], as for nodes.
+ *   parameters   [name, type, size], as for nodes, and then 1 if it is `restrict`.
  *   nodes        The statements in order, then the operands that are not their results.
  *   strings      Those that the nodes name, numbered from 1.
  *   gcc          By edge, GCC's own probability; only in instrumented builds.

@@ -185,8 +185,10 @@ static bool read_nodes(Parser *parser, Function *fn, const List *nodes, Strings 
         Node typed = {.name = strings.at[row_take(&row, 0, strings.count - 1)]};
         read_type(&row, false, &typed);
         sound &= typed.type < TY_COUNT;
-        fn->parameters[i] = (Parameter){typed.name, typed.type, typed.behaviour, typed.bits,
-                                        row_take(&row, 0, UINT32_MAX)};
+        uint32_t size = row_take(&row, 0, UINT32_MAX);
+        fn->parameters[i] =
+            (Parameter){typed.name, typed.type, typed.behaviour,
+                        typed.bits, size,       row_has_more(&row) && row_take(&row, 0, 1)};
     }
     return sound;
 }

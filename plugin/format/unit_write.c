@@ -123,8 +123,8 @@ static void put_facts(FILE *out, const Function *fn)
         put_row(out, i,
                 (int64_t[]){string_number(&strings, parameter->name),
                             type_code(parameter->type, parameter->bits, parameter->behaviour),
-                            parameter->size},
-                3);
+                            parameter->size, true},
+                3 + parameter->is_restrict);
     }
     fputs("],\"nodes\":[", out);
     for (int i = 0; i < fn->node_count; i++)

@@ -414,9 +414,12 @@ void read_parameters(Arena *arena, Function *fn, tree decl)
     for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter)) {
         Node typed = {};
         set_type(&typed, TREE_TYPE(parameter));
-        fn->parameters[fn->parameter_count++] =
-            Parameter{source_name(parameter), typed.type, typed.behaviour, typed.bits,
-                      type_size(TREE_TYPE(parameter))};
+        fn->parameters[fn->parameter_count++] = Parameter{source_name(parameter),
+                                                          typed.type,
+                                                          typed.behaviour,
+                                                          typed.bits,
+                                                          type_size(TREE_TYPE(parameter)),
+                                                          TYPE_RESTRICT(TREE_TYPE(parameter)) != 0};
     }
 }
 

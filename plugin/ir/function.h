@@ -160,6 +160,7 @@ typedef struct {
     uint8_t type, behaviour;
     uint16_t bits;
     uint32_t size;
+    bool is_restrict;
 } Parameter;
 
 typedef struct {
