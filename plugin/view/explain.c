@@ -1,13 +1,45 @@
 #include "view/explain.h"
 
 #include "base/text.h"
+#include "view/expression.h"
+#include "view/factor_text.h"
 #include "view/report.h"
 #include "view/terminal.h"
+
+static const char *squeezed(Arena *arena, const char *text)
+{
+    char *kept = NEW(arena, char, strlen(text) + 1), *end = kept;
+    for (; *text; text++)
+        if (*text != ' ')
+            *end++ = *text;
+    return kept;
+}
+
+/* The compiled test has lost the source's macros, enumerators and shape, so the first on each line
+ * also quotes that. */
+static void quote_source(Outlines *outlines, int r, json_t *branches)
+{
+    const RoutineProfile *routine = &outlines->program->routines.at[r];
+    Map quoted = {0};
+    size_t i;
+    json_t *branch;
+    json_array_foreach (branches, i, branch) {
+        int block = (int)row_number(branch, "block") - 1;
+        Location place = branch_location(routine->fn, block);
+        const char *written = written_test(outlines, r, place),
+                   *compiled = condition_text(outlines->arena, outlines->program, routine, block);
+        bool is_new =
+            written && ++*map_slot(outlines->arena, &quoted, place.file, place.line) == 0 &&
+            !strstr(squeezed(outlines->arena, written), squeezed(outlines->arena, compiled));
+        json_object_set_new(branch, "written", json_text(is_new ? written : NULL));
+    }
+}
 
 json_t *explain_make(const ProgramProfile *program, const Estimator *estimator, const char *pattern)
 {
     Arena arena = {0};
     json_t *functions = json_array();
+    Outlines outlines = {&arena, program, .text = {&arena}};
     for (int r = 0; r < program->routines.count; r++) {
         const RoutineProfile *routine = &program->routines.at[r];
         const Function *fn = routine->fn;
@@ -17,6 +49,7 @@ json_t *explain_make(const ProgramProfile *program, const Estimator *estimator, 
         json_t *branches =
             routine_branches(program, routine, reasons_find(&scratch, program, routine, estimator));
         arena_free(&scratch);
+        quote_source(&outlines, r, branches);
         json_array_append_new(
             functions, json_pack("{so so so si sf so so}", "name", json_text(fn->name), "symbol",
                                  json_text(fn->symbol), "file",
@@ -47,6 +80,8 @@ static void write_branch(Arena *arena, FILE *out, const json_t *branch, const Es
     fprintf(out, "\n%s: %s    [block %.0f, frequency %s]\n", row_place(arena, branch, "file"),
             row_text(arena, branch, "text"), row_number(branch, "block"),
             format_count(arena, row_number(branch, "frequency")));
+    if (json_is_string(json_object_get(branch, "written")))
+        fprintf(out, "           in the source: %s\n", row_text(arena, branch, "written"));
     if (estimator->kind == ESTIMATOR_MEASURED && row_number(branch, "frequency") == 0) {
         fputs("           never reached\n", out);
         return;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/values.h"
+#include "view/formula.h"
 #include "view/terminal.h"
 
 #include <inttypes.h>
@@ -45,6 +46,8 @@ static const char *pointee_text(const Writer *writer, const Node *place, int dep
 {
     const Function *fn = writer->routine->fn;
     const Node *sum = node_operand(fn, place, 0);
+    if (sum->op == OP_CALL && text_equal(call_symbol(fn, sum), "__errno_location"))
+        return "errno";
     if (sum->op != OP_ADD || sum->name)
         return arena_printf(writer->arena, "*%s", operand_text(writer, place, 0, depth));
     const Node *offset = value_origin(fn, node_operand(fn, sum, 1));
@@ -152,6 +155,25 @@ static const char *joined_text(const Writer *writer, const Node *node, int depth
                         joined_text(writer, node_operand(fn, node, 1), depth - 1, node->op));
 }
 
+/* GCC tests `c >= 97 && c <= 122` as `(unsigned)(c - 97) <= 25`. NULL if it is no such test. */
+static const char *range_text(const Writer *writer, Condition condition)
+{
+    const Function *fn = writer->routine->fn;
+    const Node *sum = condition.left;
+    int64_t added, span;
+    if (sum->op != OP_ADD || sum->name || !(sum->behaviour & TYPE_IS_UNSIGNED) ||
+        (condition.op != OP_LE && condition.op != OP_GT) ||
+        !value_literal(fn, node_operand(fn, sum, 1), &added) ||
+        !value_literal(fn, condition.right, &span))
+        return NULL;
+    Wide low = -value_in_type(&(Node){.type = TY_SIGNED, .bits = sum->bits}, added);
+    const char *value = operand_text(writer, sum, 0, DEPTH);
+    return arena_printf(writer->arena,
+                        condition.op == OP_LE ? "%s >= %s && %s <= %s" : "%s < %s || %s > %s",
+                        value, wide_text(writer->arena, low), value,
+                        wide_text(writer->arena, low + value_in_type(sum, span)));
+}
+
 const char *condition_text(Arena *arena, const ProgramProfile *program,
                            const RoutineProfile *routine, int block)
 {
@@ -165,6 +187,9 @@ const char *condition_text(Arena *arena, const ProgramProfile *program,
     if (is_joined(condition.left) && value_literal(fn, condition.right, &right))
         return arena_printf(arena, comparison_holds(condition.op, 1, right) ? "%s" : "!(%s)",
                             joined_text(&writer, condition.left, DEPTH, 0));
+    const char *range = range_text(&writer, condition);
+    if (range)
+        return range;
     return arena_printf(arena, "%s %s %s", text_of(&writer, condition.left, DEPTH, true),
                         op_info[condition.op].spelling,
                         text_of(&writer, condition.right, DEPTH, true));

@@ -40,16 +40,14 @@ static const char *find_header(const char *line, const char *keyword)
     return found;
 }
 
-/* The source's line at a factor, or "" if it may have changed. */
-static const char *written_line(Outlines *outlines, const ChainFactor *factor)
+/* A line of a routine's source, or "" if it may have changed. */
+static const char *written_line(Outlines *outlines, int r, Location place)
 {
-    const RoutineProfile *routine = &outlines->program->routines.at[factor->routine];
+    const RoutineProfile *routine = &outlines->program->routines.at[r];
     const Unit *unit = &outlines->program->code->units.at[routine->unit];
-    const char *path =
-        routine_path(outlines->arena, outlines->program, routine, factor->place.file);
-    return source_is_newer(outlines->arena, path, unit)
-               ? ""
-               : source_line(&outlines->text, unit, factor->place);
+    const char *path = routine_path(outlines->arena, outlines->program, routine, place.file);
+    return source_is_newer(outlines->arena, path, unit) ? ""
+                                                        : source_line(&outlines->text, unit, place);
 }
 
 /* Fortran's has no parentheses, and a line to itself. */
@@ -57,7 +55,7 @@ static const char *written_do(Outlines *outlines, const ChainFactor *loop)
 {
     const Unit *unit =
         &outlines->program->code->units.at[outlines->program->routines.at[loop->routine].unit];
-    const char *line = written_line(outlines, loop);
+    const char *line = written_line(outlines, loop->routine, loop->place);
     line += strspn(line, " \t");
     if (!unit_is_fortran(unit) || strncasecmp(line, "do ", strlen("do ")) != 0)
         return NULL;
@@ -68,11 +66,9 @@ static const char *written_do(Outlines *outlines, const ChainFactor *loop)
 }
 
 /* A statement's keyword and parentheses as the source has them, or NULL if that is in doubt. */
-static const char *written_header(Outlines *outlines, const ChainFactor *factor,
-                                  const char *keyword)
+static const char *header_on_line(Arena *arena, const char *line, const char *keyword)
 {
-    Arena *arena = outlines->arena;
-    const char *start = find_header(written_line(outlines, factor), keyword);
+    const char *start = find_header(line, keyword);
     if (!start)
         return NULL;
     const char *at = strchr(start, '(');
@@ -96,6 +92,26 @@ static const char *written_header(Outlines *outlines, const ChainFactor *factor,
             depth += (*at == '(') - (*at == ')');
     }
     return depth > 0 ? arena_printf(arena, "%s%s...)", text, end[-1] == ' ' ? "" : " ") : text;
+}
+
+static const char *written_header(Outlines *outlines, const ChainFactor *factor,
+                                  const char *keyword)
+{
+    return header_on_line(outlines->arena, written_line(outlines, factor->routine, factor->place),
+                          keyword);
+}
+
+const char *written_test(Outlines *outlines, int routine, Location place)
+{
+    const char *line = written_line(outlines, routine, place), *found = NULL;
+    for (const char *const *keyword = (const char *[]){"if", "while", "for", "switch", NULL};
+         *keyword; keyword++) {
+        const char *header = header_on_line(outlines->arena, line, *keyword);
+        if (header && found)
+            return NULL;
+        found = header ? header : found;
+    }
+    return found;
 }
 
 static bool is_alone_on_line(const Outline *outline, const BranchSite *site)

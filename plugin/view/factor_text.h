@@ -14,6 +14,9 @@ json_t *factor_row(const Suggester *suggester, const ChainFactor *factor);
 /* "if (n > 0)", as it was written if the source is at hand. */
 const char *test_text(Outlines *outlines, const ChainFactor *branch);
 
+/* The one statement on a line that tests something, as far as its parentheses; or NULL. */
+const char *written_test(Outlines *outlines, int routine, Location place);
+
 /* "true", "false" or "case 3". */
 const char *outcome_text(Outlines *outlines, const ChainFactor *branch);
 
