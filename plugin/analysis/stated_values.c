@@ -3,6 +3,7 @@
 #include "analysis/targets.h"
 #include "base/nearest.h"
 #include "base/text.h"
+#include "ir/demangled.h"
 #include "ir/values.h"
 
 #include <strings.h>
@@ -148,6 +149,13 @@ static bool refuse_variable(const ValueFinder *in, const Assumption *it, const c
         if (node_is_discrete(node))
             nearest_offer(text_equal(node->name, name_last_part(name)) ? &same : &nearest, shown,
                           shown);
+    }
+    for (int r = 0; !same.best && r < in->whole->program->routines.count; r++) {
+        const Function *fn = in->whole->functions[r].fn;
+        for (int p = 0; p < fn->parameter_count && !(fn->flags & FN_SYSTEM); p++)
+            if (is_named(in, r, fn->parameters[p].name, name))
+                same.best =
+                    arena_printf(&scratch, "%s:%s", name_parts(&scratch, fn->name).plain, name);
     }
     const char *best = same.best ? same.best : nearest.best;
     error_set(error, "%s: the code uses no variable or field '%s'; %s", it->origin, it->name,

@@ -45,13 +45,20 @@ static char *trimmed(char *text)
     return text;
 }
 
+/* Two slashes may also be in a path. */
+static bool starts_comment(const char *line, const char *at)
+{
+    return *at == '#' ||
+           (text_starts(at, "//") && (at == line || strchr(" \t", at[-1])) && strchr(" \t", at[2]));
+}
+
 /* The line in plain characters and without its comment. A lambda's name has a # within braces. */
 static char *cleaned(char *line)
 {
     char *end = line;
     bool is_quoted = false;
     int braces = 0;
-    for (const char *at = line; *at && (*at != '#' || is_quoted || braces > 0);) {
+    for (const char *at = line; *at && (!starts_comment(line, at) || is_quoted || braces > 0);) {
         int t = 0;
         while (t < LENGTH(typography) && !text_starts(at, typography[t][0]))
             t++;
