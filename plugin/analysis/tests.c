@@ -209,6 +209,9 @@ static const Expression *counted_formula(Arena *arena, Induction induction)
     const Expression *step = expression_scale(arena, induction.step, rises ? 1 : -1);
     const Expression *distance = expression_scale(
         arena, expression_add(arena, induction.bound, -1, induction.first), rises ? 1 : -1);
+    /* A counter that starts beyond its bound reaches it only by wrapping. */
+    if (op == OP_NE && expression_is_constant(distance) && distance->constant < 0)
+        return NULL;
     if (op == OP_NE)
         return quotient(arena, distance, step);
     if (op == OP_LE || op == OP_GE)

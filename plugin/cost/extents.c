@@ -202,6 +202,8 @@ static Polynomial atom_extent(const Sizer *sizer, const Atom *atom)
     switch (atom->kind) {
     case ATOM_COUNTER:
         return symbol(sizer, (Extent){EXTENT_COUNTER, .loop = atom->number});
+    case ATOM_ADDRESS:
+        return polynomial_constant(arena, 1);
     case ATOM_LENGTH:
         return extent_make(sizer, (Extent){EXTENT_STRING, .of = atom->operands[0]});
     case ATOM_WRAP:

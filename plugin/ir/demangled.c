@@ -165,3 +165,9 @@ const char *name_elide(Arena *arena, const char *name, int limit)
     }
     return result;
 }
+
+const char *name_scoped(Arena *arena, const char *name)
+{
+    Strings words = name_scopes(arena, name).words;
+    return text_join(arena, words.at, words.count, "::");
+}

@@ -22,5 +22,8 @@ typedef struct {
 
 NameScopes name_scopes(Arena *arena, const char *name);
 
+/* Its words, as in ns::Table::find. */
+const char *name_scoped(Arena *arena, const char *name);
+
 /* Keeps what lies within fewer than `limit` angle brackets, and writes "..." for the rest. */
 const char *name_elide(Arena *arena, const char *name, int limit);

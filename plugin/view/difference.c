@@ -34,7 +34,7 @@ static const char *cause_text(Arena *arena, const Difference *difference)
     const char *text = difference->is_slower ? causes[difference->cause].slower
                                              : causes[difference->cause].cheaper;
     if (entry && entry->callee)
-        text = arena_printf(arena, "%s: %s", text, name_parts(arena, entry->callee).plain);
+        text = arena_printf(arena, "%s: %s", text, name_scoped(arena, entry->callee));
     bool is_added = difference->is_slower && difference->cause <= CAUSE_COPY;
     return is_added && entry && entry->loop >= 0 ? arena_printf(arena, "%s, in a loop", text)
                                                  : text;
@@ -93,6 +93,11 @@ static const char *cost_change(Arena *arena, const json_t *row)
 {
     double before = row_number(json_object_get(row, "old"), "cost"),
            after = row_number(json_object_get(row, "new"), "cost");
+    /* A cost without a bound holds only the part that has one. */
+    for (const char *const *side = (const char *[]){"old", "new", NULL}; *side; side++)
+        if (row_number(row, "order_change") != 0 &&
+            json_is_null(json_object_get(json_object_get(row, *side), "degree")))
+            return "cannot be compared";
     double ratio = fmax(after, 1) / fmax(before, 1);
     const char *sizes = row_text(arena, row, "sizes");
     const char *premise =

@@ -44,7 +44,7 @@ static const char *value_text(const Writer *writer, const Atom *atom)
     if (node->op == OP_FIELD && atom->kind == ATOM_VALUE)
         return arena_printf(writer->arena, "offsetof(%s)", node->name ? node->name : "?");
     if (node->block < 0)
-        return node->name ? node->name : "?";
+        return node->name ? node->name : "unnamed";
     if (node->name && !writer->is_numbered)
         return node->name;
     const Node *callee = node->op == OP_CALL ? node_operand(atom->fn, node, 0) : NULL;
