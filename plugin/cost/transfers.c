@@ -17,6 +17,7 @@ typedef struct {
     LinkedBody *body;
     Map claimed;    /* pairs of a frame and an arc */
     Map called;     /* from a routine to a body of it that some instruction calls */
+    Map libraries;  /* the symbols that instructions call, of functions without a body */
     bool *is_split; /* by frame: the rest of it is in another body */
     bool calls_indirectly;
 } Tracer;
@@ -120,6 +121,8 @@ static void trace_instruction(Tracer *in, int c)
     }
     if (named >= 0 && !(made->flags & MACHINE_PURE))
         *map_slot(in->scratch, &in->called, NULL, in->bodies->all.at[named].routine) = named;
+    if (named < 0 && made->symbol)
+        *map_slot(in->scratch, &in->libraries, made->symbol, 0) = c;
     in->calls_indirectly |= !made->symbol;
     if (made->site < 0 || made->flags & MACHINE_IN_PLACE)
         return;
@@ -136,6 +139,14 @@ static void trace_instruction(Tracer *in, int c)
     }
 }
 
+/* A call that GCC writes itself, as for an OpenMP region, may have no place to be found by. */
+static bool is_called_back(const Tracer *in, const RoutineProfile *routine, const Arc *arc)
+{
+    const char *symbol =
+        call_symbol(routine->fn, &routine->fn->nodes[routine->fn->calls[arc->call]]);
+    return symbol && routine->callees[arc->call] < 0 && map_find(&in->libraries, symbol, 0) >= 0;
+}
+
 static void trace_rest(Tracer *in, int f)
 {
     Frame *frame = &in->body->frames[f];
@@ -149,7 +160,8 @@ static void trace_rest(Tracer *in, int f)
         if (map_find(&in->claimed, NULL, map_pair(f, a)) >= 0)
             continue;
         int target = is_whole ? map_find(&in->called, NULL, arc->callee) : -1;
-        if (!in->body->code || (is_whole && !is_direct && in->calls_indirectly))
+        if (!in->body->code || (is_whole && !is_direct && in->calls_indirectly) ||
+            is_called_back(in, routine, arc))
             target = in->bodies->main[arc->callee];
         if (in->body->code && is_direct && arc->callee == frame->routine)
             gain += in->is_split[f] ? 0 : arc_rate(in, a);
