@@ -26,7 +26,9 @@ static bool fetches_job(const FunctionContext *context, const Node *call)
 static bool is_set_elsewhere(const FunctionContext *context, const Node *place)
 {
     const MemoryLocation *location = place_location(context->flow, context->routine, place);
-    if (!location || location->is_local)
+    bool is_of_table =
+        place->op == OP_ELEMENT && node_operand(context->fn, place, 1)->op != OP_INTEGER;
+    if (!location || location->is_local || is_of_table)
         return false;
     const WriteSet *writes = &context->analysis->evolution->all->writes[context->routine];
     return !write_set_has(writes, location) &&
