@@ -16,7 +16,7 @@
 
 #include <math.h>
 
-#define ROUNDS 4
+#define ROUNDS 8
 #define WAY_TRUST 0.3 /* less than a line's, as a branch's ways may be listed in another order */
 
 typedef struct {

@@ -34,8 +34,8 @@ typedef struct {
     double firm;     /* the trust in odds that are proved or stated */
 } Weighing;
 
-#define WEIGHING_OF_COUNTS ((Weighing){2e-4, 0.3, 0, 0}) /* where a count has the trust 1 */
-#define WEIGHING_OF_WORK ((Weighing){0.02, 60, 0, 200})  /* in instructions */
+#define WEIGHING_OF_COUNTS ((Weighing){2e-4, 0.3, 0, 0.2}) /* where a count has the trust 1 */
+#define WEIGHING_OF_WORK ((Weighing){0.02, 60, 0, 200})    /* in instructions */
 
 /* All terms must be of this routine. Returns whether the counts leave no choice. */
 bool circulation_fit(Circulation *circulation, Observations observations, Weighing weighing);

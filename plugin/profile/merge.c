@@ -44,6 +44,39 @@ static void merge_routine(Arena *arena, RoutineProfile *sum, const RoutineProfil
     }
 }
 
+/* A routine that only some of the profiles cover is also called in the others' runs. Those calls
+ * are taken to be like the counted ones. */
+static void add_uncounted_calls(Arena *arena, ProgramProfile *sum, const bool *is_settled)
+{
+    Graph calls = arcs_graph(arena, sum->routines.count, sum->arcs);
+    Components components = graph_components(arena, &calls);
+    for (int c = 0; c < components.count; c++) {
+        const int *first = &components.nodes[components.first[c]],
+                  *end = &components.nodes[components.first[c + 1]];
+        double made = 0, counted = 0;
+        bool is_open = false;
+        for (const int *r = first; r < end; r++) {
+            const RoutineProfile *routine = &sum->routines.at[*r];
+            is_open |= !is_settled[*r] || routine->fn->linkage == LINK_EXTERNAL;
+            counted += routine->invocations;
+            FOR_IN (a, &calls, *r) {
+                bool is_within = components.of[calls.edges[a].from] == c;
+                made += is_within ? 0 : sum->arcs.at[a].count;
+                counted -= is_within ? sum->arcs.at[a].count : 0;
+            }
+        }
+        for (const int *r = first; !is_open && counted > 0 && made > counted + 0.5 && r < end;
+             r++) {
+            RoutineProfile *routine = &sum->routines.at[*r];
+            routine->invocations *= made / counted;
+            routine->entries = 0;
+            routine->basis = routine->basis == BASIS_WHOLE ? BASIS_PARTIAL : routine->basis;
+            FOR_OUT (a, &calls, *r)
+                sum->arcs.at[a].count *= made / counted;
+        }
+    }
+}
+
 static void observe_nothing(void *evidence, Partial *partial, Sightings *out)
 {
     (void)evidence, (void)partial, (void)out;
@@ -78,6 +111,7 @@ ProgramProfile profiles_merge(Arena *arena, const ProgramProfile *profiles, int 
         sum.runs += it->runs;
     }
     arcs_merge(&sum.arcs);
+    add_uncounted_calls(arena, &sum, is_settled);
     Observer observer = {observe_nothing, NULL, 2, WEIGHING_OF_COUNTS, false, 0};
     return partial_profile(arena, estimate, sum.runs, &sum, is_settled, &observer);
 }

@@ -8,6 +8,7 @@
 
 #define LEAST_LOST 0.9       /* calls that do not return */
 #define LEAST_FREQUENCY 1e-5 /* for one call: less is none, where the evidence is not exact */
+#define KEPT 0.05            /* the change in a probability that leaves it what it was */
 
 /* Indirect arcs make up the difference between a routine's calls and its arcs if they can. Direct
  * ones must if there are too many, or if samples show more calls than were made, or if the
@@ -141,6 +142,26 @@ static void call_the_rest(Arena *arena, const Partial *in, ProgramProfile *progr
     }
 }
 
+/* gcov misses the calls that were inlined. There were none if its lines leave no choice, and come
+ * to the calls that it saw. */
+static bool is_deduced(const RoutineSeen *seen, const Circulation *circulation)
+{
+    return circulation && seen->calls_are == CALLS_AT_LEAST &&
+           fabs(circulation->flow[ENTRY_WIRE] - seen->calls) < LEAST_RUNS &&
+           !memchr(circulation->is_known, false, circulation->wiring.wires.count);
+}
+
+/* Whether a branch's odds were proved or stated, and the fit has kept them. */
+static bool keeps_firm_odds(const Function *fn, const Profile *before, const Profile *after,
+                            int edge)
+{
+    bool keeps = edge_evidence(before, edge) >= EVIDENCE_PROVED;
+    FOR_OUT (e, &fn->cfg, fn->cfg.edges[edge].from)
+        keeps &= fabs(after->probability[e] - before->probability[e]) <=
+                 KEPT * before->probability[e] + DORMANT;
+    return keeps;
+}
+
 /* Says what the routine and each of its edges rest on. */
 static void mark(Arena *arena, const Partial *in, int r, RoutineProfile *routine)
 {
@@ -156,7 +177,7 @@ static void mark(Arena *arena, const Partial *in, int r, RoutineProfile *routine
                              : routine->unreached;
     bool never_ran = !(routine->invocations > 0);
     if (seen->basis == BASIS_PARTIAL && !seen->is_stale &&
-        (state->is_whole || never_ran ||
+        (state->is_whole || never_ran || is_deduced(seen, circulation) ||
          (seen->calls_are == CALLS_EXACT && !routine->fn->cfg.edge_count))) {
         routine->basis = BASIS_WHOLE;
         if (never_ran)
@@ -172,8 +193,7 @@ static void mark(Arena *arena, const Partial *in, int r, RoutineProfile *routine
             if (seen->basis == BASIS_PARTIAL && circulation->of_edge[e] >= 0 &&
                 circulation->is_known[circulation->of_edge[e]])
                 routine->profile.evidence[e] = EVIDENCE_COUNTED;
-            else if (in->observer->sample &&
-                     edge_evidence(&state->shape->profile, e) >= EVIDENCE_PROVED)
+            else if (keeps_firm_odds(fn, &state->shape->profile, &routine->profile, e))
                 routine->profile.evidence[e] = edge_evidence(&state->shape->profile, e);
     }
 }

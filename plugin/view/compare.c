@@ -1,6 +1,7 @@
 #include "view/compare.h"
 
 #include "base/heap.h"
+#include "cost/work.h"
 #include "profile/scores.h"
 #include "view/compare_traces.h"
 #include "view/expression.h"
@@ -114,6 +115,22 @@ static json_t *error_rows(Arena *arena, const ProgramProfile *estimate, Sites si
     return rows;
 }
 
+/* The share of the work in the functions that were asked for, but that counts do not settle. */
+static double left_out_share(const Comparison *comparison)
+{
+    const ProgramProfile *real = comparison->real;
+    double all = 0, left_out = 0;
+    for (const RoutineProfile *it = real->routines.at;
+         it < real->routines.at + real->routines.count; it++) {
+        double work = function_is_chosen(it->fn, comparison->functions)
+                          ? it->invocations * routine_work(it)
+                          : 0;
+        all += work;
+        left_out += routine_is_counted(it) ? 0 : work;
+    }
+    return all > 0 ? left_out / all : 0;
+}
+
 json_t *compare_make(const Comparison *comparison)
 {
     Arena arena = {0};
@@ -143,6 +160,7 @@ json_t *compare_make(const Comparison *comparison)
         40, 50, "estimators", estimators, "heuristics", heuristic_rows(real, sites), "studied",
         studied->estimator, "mispredicted", error_rows(&arena, studied, sites, comparison->top));
     json_object_set_new(result, "hot_spots", hot_spot_rows(&arena, comparison, chosen));
+    json_object_set_new(result, "left_out", json_real(left_out_share(comparison)));
     compare_add_traces(result, comparison, chosen);
     arena_free(&arena);
     return result;
@@ -214,6 +232,11 @@ void compare_write(FILE *out, const json_t *result)
     };
     Arena arena = {0};
     double runs = row_number(result, "runs");
+    if (row_number(result, "left_out") > 0)
+        fprintf(out,
+                "%s of the work is left out, in functions that these counts do not settle; "
+                "'--instrument edges' settles all\n\n",
+                format_share(&arena, row_number(result, "left_out")));
     fputs("The functions with the most work of their own, in instructions of the IR\n\n", out);
     table_write(out, hot_spot_columns, json_object_get(result, "hot_spots"));
     fprintf(out, "\n%s two-way branches ran %s times in %.0f run%s\n\n",
