@@ -1,5 +1,6 @@
 #include "view/cost_notes.h"
 
+#include "analysis/analysis.h"
 #include "base/text.h"
 #include "cost/inclusive.h"
 #include "view/table.h"
@@ -86,7 +87,8 @@ static void note_missing_units(Arena *arena, FILE *out, const ProgramProfile *pr
             if (!symbol || routine->callees[c] >= 0 || call->flags & (NODE_SYSTEM | NODE_BUILTIN) ||
                 program_find_resolver(program->code, routine->unit, symbol) >= 0 ||
                 (symbol[0] == '_' && !text_starts(symbol, "_Z")) || text_starts(symbol, "_Zn") ||
-                text_starts(symbol, "_Zd"))
+                text_starts(symbol, "_Zd") ||
+                library_find(&program->analysis->library, symbol)->cost.size != SIZE_UNLISTED)
                 continue;
             map_slot(arena, &missing, symbol, 0);
             first = first ? first : program_symbol_name(program->code, routine->unit, symbol);

@@ -22,7 +22,7 @@ void handlers_note(FILE *out, const ProgramProfile *program)
     if (count)
         fprintf(out,
                 "Handlers that are left out: %s%s; give each its calls with 'root NAME CALLS' in "
-                "--assume FILE\n",
+                "--assume FILE, which must then name main too\n",
                 text_join(&arena, names.at, names.count, ", "),
                 count > names.count ? arena_printf(&arena, " and %d more", count - names.count)
                                     : "");
