@@ -143,7 +143,9 @@ static void add_recorded(Linker *in, int u, const MachineBody *code)
         return;
     const Routine *routine = &in->code->routines.at[body.routine];
     int index = in->bodies.all.count;
-    if (!text_equal(code->symbol, origin)) {
+    /* Of the versions that target_clones makes, one stands for all. */
+    bool is_default = text_equal(code->symbol, arena_printf(in->scratch, "%s.default", origin));
+    if (!text_equal(code->symbol, origin) && !is_default) {
         body.is_part = strstr(code->symbol, ".part.");
         *map_slot(in->scratch, &in->clones, code->symbol, u) = index;
     } else if (in->bodies.main[body.routine] < 0 && !only_calls_twin(in, &body) &&

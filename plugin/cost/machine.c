@@ -116,10 +116,42 @@ static double *solve_counts(const Charger *in, const double *fixed)
 
 static bool may_vanish(const LinkedBody *body)
 {
+    const MachineBody *code = body->code;
     double size = 0;
-    for (int r = 0; body->code && r < body->code->runs.count; r++)
-        size += body->code->runs.at[r].instructions;
-    return body->code && size < LEAST_PINNED;
+    for (int r = 0; code && r < code->runs.count; r++)
+        size += code->runs.at[r].instructions;
+    for (int e = 0; code && e < code->cfg.edge_count; e++)
+        if (code->cfg.edges[e].to == code->cfg.edges[e].from)
+            return false;
+    return code && size < LEAST_PINNED;
+}
+
+/* By routine: a body of it that is surely called, though the call may not be traced, as when it is
+ * in a function that was inlined without a trace; or -1. One that is inlined anywhere has none. */
+static int *surely_called(const Charger *in)
+{
+    const ProgramProfile *program = in->program;
+    const LinkedBody *bodies = in->bodies.all.at, *end = bodies + in->bodies.all.count;
+    int *called = arena_ints(in->scratch, program->routines.count, -1);
+    for (const Arc *arc = program->arcs.at; arc < program->arcs.at + program->arcs.count; arc++) {
+        int main = in->bodies.main[arc->callee];
+        if (arc->count > 0 && program->routines.at[arc->caller].callees[arc->call] < 0 &&
+            main >= 0 && bodies[main].code && !may_vanish(&bodies[main]))
+            called[arc->callee] = main;
+    }
+    for (const LinkedBody *body = bodies; body < end; body++) {
+        for (int c = 0; body->code && c < body->code->calls.count; c++) {
+            const LinkedBody *callee = body->callees[c] < 0 ? NULL : &bodies[body->callees[c]];
+            if (callee && !callee->is_part && !(body->code->calls.at[c].flags & MACHINE_PURE) &&
+                !may_vanish(callee) && program->routines.at[body->routine].invocations > 0)
+                called[callee->routine] = body->callees[c];
+        }
+    }
+    for (const LinkedBody *body = bodies; body < end; body++)
+        for (int f = 1; f < body->frame_count; f++)
+            if (body->frames[f].routine >= 0 && body->frames[f].routine != body->routine)
+                called[body->frames[f].routine] = -1;
+    return called;
 }
 
 /* All the inlined copies of a routine take its mean profile, so its callees' counts can stray. A
@@ -143,12 +175,15 @@ static double *count_bodies(const Charger *in)
             if (body->callees[c] >= 0 && body->code->calls.at[c].flags & MACHINE_PURE)
                 is_loose[in->bodies.all.at[body->callees[c]].routine] = true;
     }
+    const int *called = surely_called(in);
     for (int b = 0; b < n; b++) {
         const LinkedBody *body = &in->bodies.all.at[b];
         int r = body->routine;
         double invocations = in->program->routines.at[r].invocations;
         if (body->is_part)
             fixed[b] = first[b] > invocations ? invocations : -1;
+        else if (calls[r] == 0 && called[r] == b)
+            fixed[b] = invocations / body->frames[0].repeats;
         else
             fixed[b] = calls[r] > 0 && (!is_loose[r] || calls[r] > invocations)
                            ? first[b] / calls[r] * invocations

@@ -251,7 +251,10 @@ static void observe_entries(Matched *matched, Partial *partial, const ProgramPro
     }
     for (int r = 0; r < count; r++) {
         GroupCalls *group = &groups[matched->group[r]];
-        if (!is_outline[r] || out->routines[r].basis != BASIS_PARTIAL)
+        /* A signal's handler runs though nothing calls it. */
+        bool is_uncalled = out->routines[r].holds_work && !(group->calls > 0);
+        out->routines[r].outside += is_uncalled;
+        if (!is_outline[r] || is_uncalled || out->routines[r].basis != BASIS_PARTIAL)
             continue;
         if (!group->is_mixed)
             out->routines[r].calls_are = CALLS_EXACT;

@@ -194,7 +194,10 @@ int read_call(Reader *in, rtx_insn *insn)
         site = whole_frame_site(&in->finder, frame_at(&in->finder, INSN_LOCATION(insn)));
     MachineCall call = call_at(in, insn, site, callee);
     call.symbol = symbol;
-    call.flags = RTL_CONST_OR_PURE_CALL_P(insn) ? MACHINE_PURE : 0;
+    /* One that may loop for ever stays where it is. GCC counts those that never return among them.
+     */
+    if (RTL_CONST_OR_PURE_CALL_P(insn) && !RTL_LOOPING_CONST_OR_PURE_CALL_P(insn))
+        call.flags = MACHINE_PURE;
     PUSH(in->arena, in->body->calls, call);
     return site;
 }

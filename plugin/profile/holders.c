@@ -22,11 +22,12 @@ typedef struct {
     int *of; /* by recorded function */
 } Objects;
 
-/* What the C library and the compiler add to every executable. */
+/* What the C library and the compiler add to every executable, and OpenMP's SIMD clones. */
 static bool is_start_up(const char *name)
 {
-    return (name[0] == '_' && name[1] != 'Z') || name[0] == '(' || strchr(name, '@') ||
-           text_ends(name, "register_tm_clones") || text_equal(name, "frame_dummy");
+    return (name[0] == '_' && name[1] != 'Z') || text_starts(name, "_ZGV") || name[0] == '(' ||
+           strchr(name, '@') || text_ends(name, "register_tm_clones") ||
+           text_equal(name, "frame_dummy");
 }
 
 static Objects list_objects(Arena *arena, const Program *program, const Recording *recording,
