@@ -350,6 +350,52 @@ static Effect call_effect(const Read *read, const Node *call, bool wants_value)
     return *read->fuel > 0 ? unseen_effect(callee, operand) : unknown_effect;
 }
 
+static int64_t store_key(const MemoryLocation *location, const Node *root)
+{
+    return location ? (intptr_t)location : (intptr_t)root;
+}
+
+/* Of the stores in loops to a place of this kind; or -1. */
+static int first_store(const Read *read)
+{
+    return map_find(&read->evolution->memo->last_store, NULL,
+                    store_key(read->access.location, read->base ? read->base->node : NULL));
+}
+
+/* Whether the place is a local integer that the loop around the call only counts up or down. */
+static bool is_loop_counter(const Read *read, const Node *call)
+{
+    const Evolution *evolution = read->evolution;
+    const Function *fn = evolution->fn;
+    const Loops *loops = &evolution->cfg->loops;
+    if (read->loop < 0 || read->access.fn != fn || read->access.place->op != OP_LOCAL ||
+        !type_is_integer(read->access.place->type) ||
+        !loop_contains(loops, read->loop, call->block))
+        return false;
+    int count = 0;
+    for (int store = first_store(read); store >= 0; store = evolution->memo->earlier_store[store]) {
+        const Node *node = &fn->nodes[store], *value = value_origin(fn, node_operand(fn, node, 1));
+        const Node *base = value->op == OP_ADD ? value_base(fn, value) : NULL;
+        bool steps = base && base->op == OP_LOAD && base->operands[0] == node->operands[0];
+        if (++count > MOST_STORES || (loop_contains(loops, read->loop, node->block) && !steps))
+            return false;
+    }
+    return true;
+}
+
+/* A counter that is passed by reference, as to push_back or std::max, is changed only by a callee
+ * of the user's that plainly writes to it. */
+static Effect effect_on_counter(const Read *read, const Node *call, Effect effect)
+{
+    const Evolution *evolution = read->evolution;
+    int callee = evolution_routine(evolution)->callees[call->number];
+    bool is_system = callee >= 0 && evolution->all->routines[callee].fn->flags & FN_SYSTEM;
+    return effect.kind != EFFECT_NONE && is_loop_counter(read, call) &&
+                   (effect.kind == EFFECT_DOUBTFUL || is_system || !passing_operand(read, call))
+               ? no_effect
+               : effect;
+}
+
 static Effect statement_effect(const Read *read, const Node *node, bool wants_value)
 {
     if (--*read->fuel < 0)
@@ -357,7 +403,7 @@ static Effect statement_effect(const Read *read, const Node *node, bool wants_va
     if (node->op == OP_STORE)
         return store_effect(read, node, wants_value);
     if (node->op == OP_CALL)
-        return call_effect(read, node, wants_value);
+        return effect_on_counter(read, node, call_effect(read, node, wants_value));
     return node->op == OP_OTHER && ((node->flags & NODE_WRITES) || node->type == TY_VOID)
                ? unknown_effect
                : no_effect;
@@ -390,11 +436,6 @@ static EffectKind effect_between(const Read *read, int block)
     return strongest;
 }
 
-static int64_t store_key(const MemoryLocation *location, const Node *root)
-{
-    return location ? (intptr_t)location : (intptr_t)root;
-}
-
 static void index_stores(const Evolution *evolution)
 {
     const Function *fn = evolution->fn;
@@ -424,9 +465,7 @@ static int storing_loop(const Read *read, int block)
     if (!evolution->memo->has_stores)
         index_stores(evolution);
     int found = -1, count = 0;
-    int store = map_find(&evolution->memo->last_store, NULL,
-                         store_key(read->access.location, read->base ? read->base->node : NULL));
-    for (; store >= 0; store = evolution->memo->earlier_store[store]) {
+    for (int store = first_store(read); store >= 0; store = evolution->memo->earlier_store[store]) {
         int loop = loops->of[block];
         if (++count > MOST_STORES)
             return loop;

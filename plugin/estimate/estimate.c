@@ -10,6 +10,7 @@
 #include "estimate/frequencies.h"
 #include "estimate/heuristics.h"
 #include "estimate/learned/predict.h"
+#include "estimate/once.h"
 #include "estimate/shares.h"
 #include "estimate/unreached.h"
 #include "estimate/wanted.h"
@@ -154,14 +155,16 @@ ProgramProfile estimate_routines(Arena *arena, const ProgramAnalysis *analysis,
     return estimate_wanted(arena, analysis, estimator, NULL);
 }
 
-/* A sample of targets is drawn again once it is known how often each site runs. */
+/* A sample of targets is drawn again once it is known how often each site runs, and so is the share
+ * of what runs once. */
 static ProgramProfile solve(Arena *arena, const ProgramProfile *local, const CallTargets *targets,
                             double gain, Shares *shares)
 {
     ProgramProfile program = calls_solve(arena, local, shares->arcs, gain);
-    if (!shares->is_sampled)
+    if (!once_apply(arena, &program) && !shares->is_sampled)
         return program;
-    *shares = shares_find(arena, targets, &program);
+    if (shares->is_sampled)
+        *shares = shares_find(arena, targets, &program);
     return calls_solve(arena, &program, shares->arcs, gain);
 }
 

@@ -1,5 +1,6 @@
 #include "estimate/facts.h"
 
+#include "base/text.h"
 #include "ir/values.h"
 
 #include <math.h>
@@ -111,6 +112,32 @@ static bool ends_loop(const FunctionAnalysis *analysis, int edge)
            edge_exits_loop(&analysis->cfg, edge);
 }
 
+/* The guards of the Itanium ABI are read directly, or atomically through their addresses. */
+static bool reads_guard(const Function *fn, const Node *node)
+{
+    for (int depth = 0; depth < VALUE_DEPTH && node->op != OP_GLOBAL; depth++) {
+        bool is_atomic =
+            node->op == OP_CALL && text_equal(call_symbol(fn, node), "__atomic_load_1");
+        if (node->operand_count <= is_atomic || node->op == OP_PHI ||
+            (node->op == OP_CALL && !is_atomic))
+            return false;
+        node = node_operand(fn, node, is_atomic);
+    }
+    return node->op == OP_GLOBAL && node->key &&
+           (text_starts(node->key, "_ZGV") || text_equal(node->key, "__tls_guard"));
+}
+
+/* The edge that leads to the initialiser of a local static or a thread_local, or -1. The other goes
+ * straight to what follows that. */
+static int initializing_edge(const Function *fn, int block)
+{
+    const Node *test = block_ending(fn, block, OP_IF);
+    if (!test || !reads_guard(fn, test))
+        return -1;
+    int edge = block_edge(fn, block, KIND_TRUE);
+    return graph_in_degree(&fn->cfg, edge_target(fn, edge)) == 1 ? edge : other_edge(fn, edge);
+}
+
 static void decide_by_values(Decision *decision, double doubt)
 {
     const FunctionAnalysis *analysis = decision->analysis;
@@ -206,6 +233,9 @@ void facts_apply(const FunctionAnalysis *analysis, int block, Facts facts,
     if (!facts.only_proved || analysis->verdicts.at[block].is_proved)
         decide_by_values(&decision, facts.doubt);
 
+    int initializing = initializing_edge(fn, block);
+    if (initializing >= 0)
+        decide(&decision, initializing, COLD, FACT_RUNS_ONCE);
     Expectation expectation = expectation_of(fn, block);
     decide_rare(&decision, expectation);
     if (expectation.edge >= 0) {

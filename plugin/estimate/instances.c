@@ -71,8 +71,8 @@ Instance instance_called(const Binder *binder, const Instance *caller, int arc)
                                        &loop, &binding->calls);
         if (binding->kinds[i] == INPUT_UNKNOWN)
             binding->values[i] = (Line){0};
-        else if (binder->inputs.relative[arc] >> i & 1)
-            binding->kinds[i] = INPUT_TYPICAL;
+        else if (binder->inputs.relative[arc] >> i & 1 && binding->kinds[i] > INPUT_SUPPOSED)
+            binding->kinds[i] = INPUT_SUPPOSED;
     }
     return callee;
 }

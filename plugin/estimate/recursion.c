@@ -102,14 +102,23 @@ static Instance stepped(const Instance *from, const Binding *steps, Wide count)
     return moved;
 }
 
-/* Whether the instance `count` steps on calls the next one, once. */
+/* Whether the instance `count` steps on calls the next one, once, and so do all before it. A test
+ * for equality ends the chain at one step only. */
 static bool goes_on(Unroller *in, const Instance *first, const Binding *steps, Wide count)
 {
     Instance here = stepped(first, steps, count), after = stepped(first, steps, count + 1);
-    Instances next = {0};
+    Instance all = {.routine = first->routine, .binding = *steps, .calls = 1};
+    all.binding.calls = count + 1;
+    Instances next = {0}, onward = {0};
     follow(in, &here, &next);
-    return next.count == 1 && instance_key(next.at) == instance_key(&after) &&
-           fabs(next.at->calls / here.calls - 1) < 1e-4;
+    if (next.count != 1 || instance_key(next.at) != instance_key(&after) ||
+        fabs(next.at->calls / here.calls - 1) >= 1e-4)
+        return false;
+    bool is_guessed = in->is_guessed;
+    follow(in, &all, &onward);
+    in->is_guessed = is_guessed;
+    return onward.count == 1 &&
+           onward.at->calls > next.at->calls / here.calls * (1 - 0.5 / (double)(count + 1));
 }
 
 /* If `here` goes on from `before` by even steps, takes all of them as one instance with a range,
