@@ -187,6 +187,24 @@ static void widen_loop(const Finder *in, Witness *witnesses, int count)
             witnesses[w].copies = widest->copies;
 }
 
+/* Beside its loop's test, the code of a condition has been made to run on every pass, as `cmov` is.
+ */
+static void discount_converted(const Finder *in, Witness *witnesses, int count)
+{
+    int loop = -1;
+    for (int w = 0; w < count; w++)
+        loop = witnesses[w].weight == LOOP_TEST_WEIGHT ? site_loop(in, witnesses[w].site) : loop;
+    for (Witness *it = witnesses; loop >= 0 && it < witnesses + count; it++) {
+        int frame = in->body->code->sites.at[it->site].frame,
+            block = site_statement(in->body, it->site)->block;
+        const CfgInfo *cfg =
+            &in->bodies->program->analysis->functions[in->body->frames[frame].routine].cfg;
+        if (it->weight < FIXED_WEIGHT && site_loop(in, it->site) == loop &&
+            cfg->loops.of[block] >= 0 && !runs_on_every_pass(cfg, block, cfg->loops.of[block]))
+            it->weight = 0;
+    }
+}
+
 static void add_block(const Finder *in, Candidate *candidates, int count, Witnesses *witnesses)
 {
     qsort(candidates, count, sizeof(Candidate), by_source);
@@ -201,6 +219,7 @@ static void add_block(const Finder *in, Candidate *candidates, int count, Witnes
                            weight_of(in, at, copies)});
     }
     widen_loop(in, &witnesses->at[witnesses->count - count], count);
+    discount_converted(in, &witnesses->at[witnesses->count - count], count);
 }
 
 /* Whether the call is ever left by an exception or a longjmp. */
