@@ -65,15 +65,21 @@ Instance instance_called(const Binder *binder, const Instance *caller, int arc)
                                 share->count};
     Binding *binding = &callee.binding;
     int loop = -1;
+    unsigned ends = 0;
     for (int i = 0; i < binder->inputs.of[share->callee].count; i++) {
         binding->kinds[i] = value_line(&setting, binder->inputs.passed[arc][i],
                                        fn->nodes[fn->calls[share->call]].block, &binding->values[i],
                                        &loop, &binding->calls);
         if (binding->kinds[i] == INPUT_UNKNOWN)
             binding->values[i] = (Line){0};
-        else if (binder->inputs.relative[arc] >> i & 1 && binding->kinds[i] > INPUT_SUPPOSED)
-            binding->kinds[i] = INPUT_SUPPOSED;
+        else
+            ends += binder->inputs.relative[arc] >> i & 1;
     }
+    /* The address of one end is made up, and says nothing unless another is known beside it. */
+    InputKind most = ends > 1 ? INPUT_SUPPOSED : INPUT_TYPICAL;
+    for (int i = 0; i < binder->inputs.of[share->callee].count; i++)
+        if (binder->inputs.relative[arc] >> i & 1 && binding->kinds[i] > most)
+            binding->kinds[i] = most;
     return callee;
 }
 

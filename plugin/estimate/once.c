@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+/* The calls are an estimate, so later passes are never ruled out, and only in a root are they rare.
+ */
+#define LEAST_PASSES 2
+#define LEAST_PASSES_IN_ROOT 1.001
+
 static bool fit_routine(Arena *arena, RoutineProfile *routine)
 {
     const Function *fn = routine->fn;
@@ -17,7 +22,8 @@ static bool fit_routine(Arena *arena, RoutineProfile *routine)
         if (profile->fact[e] != FACT_RUNS_ONCE)
             continue;
         double passes = routine->invocations * profile->block[fn->cfg.edges[e].from];
-        branches.probability[e] = 1 / fmax(passes, 1);
+        branches.probability[e] =
+            1 / fmax(passes, routine->entries > 0 ? LEAST_PASSES_IN_ROOT : LEAST_PASSES);
         branches.probability[other_edge(fn, e)] = 1 - branches.probability[e];
     }
     Profile solved = frequencies_solve(arena, fn, &branches);
