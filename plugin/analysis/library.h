@@ -15,6 +15,7 @@ typedef enum {
     CALLS_TO_SEARCH,
     CALLS_FOR_EACH,
     CALLS_SELDOM,
+    CALLS_FIRST_TIME, /* and never again */
 } CallbackHabit;
 
 typedef enum {
@@ -70,7 +71,9 @@ typedef struct {
     LibraryResult returns;
     LibraryGift gives;
     bool only_reads; /* it writes through no argument that is a number's address */
-    int range;       /* the argument at which a chunk starts; the next is its end */
+    /* The argument at which a chunk starts; the next is its end. A callback finds the two at the
+     * start of the data that it is passed. */
+    int range;
     LibraryCost cost;
 } LibraryFunction;
 

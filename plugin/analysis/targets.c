@@ -20,6 +20,10 @@
 /* From GCC 13 it also hands over this function, only to have pthread_create linked. */
 #define THREAD_DECOY "_ZNSt6thread24_M_thread_deps_never_runEv"
 
+/* std::call_once leaves a function in a variable, where the library looks for it. */
+#define CALL_ONCE "_ZSt9call_once"
+#define ONCE_VARIABLE "_ZSt11__once_call"
+
 typedef struct {
     Arena *arena;
     const ProgramAnalysis *analysis;
@@ -77,17 +81,17 @@ static double callback_times(const Finder *finder, int r, const Node *call)
         items = TYPICAL_ITEMS;
     /* A merge sort compares about n log2 n - 1.25 n times (Knuth, volume 3, section 5.2.4). */
     double n = (double)items, sorting = fmax(n * log2(fmax(n, 1)) - 1.25 * n, fmax(n - 1, 0));
-    double times[] = {[CALLS_ONCE] = 1,
-                      [CALLS_TO_SORT] = sorting,
-                      [CALLS_TO_SEARCH] = log2(n + 1),
-                      [CALLS_FOR_EACH] = n,
-                      [CALLS_SELDOM] = SELDOM_CALLS};
+    double times[] = {
+        [CALLS_ONCE] = 1,     [CALLS_TO_SORT] = sorting,     [CALLS_TO_SEARCH] = log2(n + 1),
+        [CALLS_FOR_EACH] = n, [CALLS_SELDOM] = SELDOM_CALLS, [CALLS_FIRST_TIME] = 1};
     return times[known->calls];
 }
 
-static void add_fan(Finder *finder, int r, const Node *call, double times, Ints routines)
+static Fan *add_fan(Finder *finder, int r, const Node *call, double times, Ints routines)
 {
-    PUSH(finder->arena, finder->found.fans, (Fan){r, (int)call->number, times, routines, {0}});
+    PUSH(finder->arena, finder->found.fans,
+         (Fan){.caller = r, .call = (int)call->number, .times = times, .traced = routines});
+    return &finder->found.fans.at[finder->found.fans.count - 1];
 }
 
 /* The functions that a variable starts with, and those that a routine's `stores` put in it. */
@@ -126,8 +130,10 @@ static void add_callbacks(Finder *finder, int r, const Node *call, References st
         const Node *argument = node_operand(fn, call, i), *origin = value_origin(fn, argument);
         const Node *variable = origin->op == OP_ADDRESS ? node_operand(fn, origin, 0) : origin;
         if (origin->op == OP_FUNCTION || argument->type == TY_CODE) {
-            add_fan(finder, r, call, callback_times(finder, r, call),
-                    trace_pointer(&finder->tracer, (Reference){r, origin}).routines);
+            Fan *fan = add_fan(finder, r, call, callback_times(finder, r, call),
+                               trace_pointer(&finder->tracer, (Reference){r, origin}).routines);
+            fan->is_once = library_find(&finder->analysis->library, call_symbol(fn, call))->calls ==
+                           CALLS_FIRST_TIME;
         } else if ((variable->op == OP_GLOBAL || variable->op == OP_LOCAL) &&
                    !(call->flags & NODE_BUILTIN)) {
             PUSH(finder->arena, finder->handed, finder->found.fans.count);
@@ -136,6 +142,30 @@ static void add_callbacks(Finder *finder, int r, const Node *call, References st
                                               : DOUBTFUL_CALLS,
                     held_by(finder, r, variable, stores));
         }
+    }
+}
+
+/* Whether only system headers call a routine. */
+static bool is_internal(const Finder *finder, int r)
+{
+    References calls = finder->flow->calls[r];
+    for (int i = 0; i < calls.count; i++)
+        if (!(reference_function(finder->flow, calls.at[i])->flags & FN_SYSTEM))
+            return false;
+    return true;
+}
+
+/* An instance of std::call_once runs what its helper stores. A user's flag is taken to last for the
+ * whole run, but each std::future has its own. */
+static void add_once_call(Finder *finder, int r, const Node *call, int helper)
+{
+    const Function *fn = finder->program->routines.at[helper].fn;
+    for (const Node *node = fn->nodes; node < fn->nodes + statement_count(fn); node++) {
+        if (node->op != OP_STORE || !text_equal(node_operand(fn, node, 0)->key, ONCE_VARIABLE))
+            continue;
+        Trail stored =
+            trace_pointer(&finder->tracer, (Reference){helper, node_operand(fn, node, 1)});
+        add_fan(finder, r, call, 1, stored.routines)->is_once = !is_internal(finder, r);
     }
 }
 
@@ -152,6 +182,8 @@ static void add_call(Finder *finder, int r, const Node *call, References stores)
     const char *symbol = call_symbol(routine->fn, call);
     if (routine->callees[call->number] >= 0) {
         add_fan(finder, r, call, 1, (Ints){&routine->callees[call->number], 1, 1});
+        if (text_starts(routine->fn->symbol, CALL_ONCE))
+            add_once_call(finder, r, call, routine->callees[call->number]);
     } else if (symbol && program_find_resolver(finder->program, routine->unit, symbol) >= 0) {
         add_fan(finder, r, call, 1,
                 trace_pointer(&finder->tracer, (Reference){r, callee}).routines);
@@ -188,11 +220,10 @@ static void add_stated(Arena *arena, const FunctionAnalysis *analysis, int call,
     for (int i = 0; i < analysis->stated->targets.count; i++)
         if (first[i].call == call)
             PUSH(arena, found->fans,
-                 (Fan){routine_number(analysis),
-                       call,
-                       first[i].weight / total,
-                       {&first[i].routine, 1, 1},
-                       {0}});
+                 (Fan){.caller = routine_number(analysis),
+                       .call = call,
+                       .times = first[i].weight / total,
+                       .traced = {&first[i].routine, 1, 1}});
 }
 
 /* The same list without the functions that never run. Shared lists stay shared. */
@@ -220,7 +251,7 @@ static void drop_never_run(Finder *finder)
         Ints traced = fan->traced.count ? running(finder, fan->traced) : fan->traced;
         Ints of_type = fan->of_type.count ? running(finder, fan->of_type) : fan->of_type;
         if (traced.count + of_type.count)
-            *fan = (Fan){fan->caller, fan->call, fan->times, traced, of_type};
+            *fan = (Fan){fan->caller, fan->call, fan->times, traced, of_type, fan->is_once};
         else
             fan->times = 0;
     }
@@ -254,7 +285,8 @@ static bool *settle_handed(Finder *finder)
         const Fan *fan = &finder->found.fans.at[f];
         bool is_handed = handed < finder->handed.count && finder->handed.at[handed] == f;
         handed += is_handed;
-        if (is_handed || finder->program->routines.at[fan->caller].callees[fan->call] >= 0)
+        int named = finder->program->routines.at[fan->caller].callees[fan->call];
+        if (is_handed || (fan->traced.count == 1 && fan->traced.at[0] == named))
             continue;
         int *seen = map_slot(finder->arena, &lists, NULL, (intptr_t)fan->traced.at);
         for (int i = 0; *seen < 0 && i < fan->traced.count; i++)
@@ -424,11 +456,10 @@ CallTargets targets_direct(Arena *arena, const ProgramAnalysis *analysis)
             int *callee = &routine->callees[c];
             if (*callee >= 0)
                 PUSH(arena, targets.fans,
-                     (Fan){r,
-                           c,
-                           !analysis->functions[*callee].stated->never_runs,
-                           {callee, 1, 1},
-                           {0}});
+                     (Fan){.caller = r,
+                           .call = c,
+                           .times = !analysis->functions[*callee].stated->never_runs,
+                           .traced = {callee, 1, 1}});
             add_stated(arena, &analysis->functions[r], c, &targets);
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     double times; /* calls made in all, for one run of the site */
     Ints traced;
     Ints of_type; /* where the trail was lost */
+    bool is_once; /* only the site's first run makes the calls */
 } Fan;
 
 /* Whether an assumptions file says where a call goes, so that its arcs' shares are no guesses. */

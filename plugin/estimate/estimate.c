@@ -161,9 +161,9 @@ static ProgramProfile solve(Arena *arena, const ProgramProfile *local, const Cal
                             double gain, Shares *shares)
 {
     ProgramProfile program = calls_solve(arena, local, shares->arcs, gain);
-    if (!once_apply(arena, &program) && !shares->is_sampled)
+    if (!once_apply(arena, &program) && !shares->follow_runs)
         return program;
-    if (shares->is_sampled)
+    if (shares->follow_runs)
         *shares = shares_find(arena, targets, &program);
     return calls_solve(arena, &program, shares->arcs, gain);
 }

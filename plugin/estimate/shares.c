@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define MOST_PAIRS 50000 /* of a site and a function, for one set of functions */
+#define USUAL_RUNS 1000  /* of a site that makes its calls only once */
 #define SLICES 16        /* of one site */
 
 static int width_of(const Fan *fan)
@@ -26,6 +27,13 @@ static double calls_of(const Fan *fan, const ProgramProfile *solved)
 {
     const RoutineProfile *caller = solved ? &solved->routines.at[fan->caller] : NULL;
     return caller ? caller->invocations * caller->profile.call[fan->call] * fan->times : 1;
+}
+
+/* Until it is known how often its site runs, what runs once is taken to be rare. */
+static double times_of(const Fan *fan, const ProgramProfile *solved)
+{
+    return !fan->is_once ? fan->times
+                         : fan->times / (solved ? fmax(calls_of(fan, solved), 1) : USUAL_RUNS);
 }
 
 /* Fills the arcs, by fan, of some fans that have the same targets. */
@@ -77,10 +85,11 @@ Shares shares_find(Arena *arena, const CallTargets *targets, const ProgramProfil
     for (const Ints *group = groups.at; group < groups.at + groups.count; group++) {
         if ((double)group->count * width_of(&fans[group->at[0]]) > MOST_PAIRS) {
             sample(&scratch, targets, *group, solved, sampled);
-            shares.is_sampled = true;
+            shares.follow_runs = true;
         }
     }
     for (int f = 0; f < targets->fans.count; f++) {
+        shares.follow_runs |= fans[f].is_once && width_of(&fans[f]);
         for (int i = 0; i < sampled[f].count; i++) {
             Arc *last = i ? &shares.arcs.at[shares.arcs.count - 1] : NULL;
             if (last && last->callee == sampled[f].at[i].callee)
@@ -89,9 +98,9 @@ Shares shares_find(Arena *arena, const CallTargets *targets, const ProgramProfil
                 PUSH(arena, shares.arcs, sampled[f].at[i]);
         }
         for (int i = 0, width = width_of(&fans[f]); !sampled[f].count && i < width; i++)
-            PUSH(
-                arena, shares.arcs,
-                (Arc){fans[f].caller, fans[f].call, target_of(&fans[f], i), fans[f].times / width});
+            PUSH(arena, shares.arcs,
+                 (Arc){fans[f].caller, fans[f].call, target_of(&fans[f], i),
+                       times_of(&fans[f], solved) / width});
     }
     arena_free(&scratch);
     return shares;

@@ -5,9 +5,9 @@
 #include "ir/profile.h"
 
 typedef struct {
-    Arcs arcs;       /* each count is how many calls of its callee one run of its site makes */
-    bool is_sampled; /* some sites were given only a part of their targets */
+    Arcs arcs;        /* each count is how many calls of its callee one run of its site makes */
+    bool follow_runs; /* some sites were given a sample of their targets, or call only once */
 } Shares;
 
-/* A sample depends on how often each site runs, which `solved` says unless it is NULL. */
+/* Such sites depend on how often they run, which `solved` says unless it is NULL. */
 Shares shares_find(Arena *arena, const CallTargets *targets, const ProgramProfile *solved);
