@@ -23,6 +23,22 @@ static const Node *argument(const Translation *in, int position)
                : NULL;
 }
 
+/* The end of a range that a library stores at an address before it calls back, or NULL. */
+static const Node *range_end(const Translation *in, const Access *access)
+{
+    const Evolution *caller = in->caller;
+    const char *symbol = call_symbol(caller->fn, in->call);
+    int range = symbol ? library_find(caller->all->library, symbol)->range : 0;
+    const Node *data = range && range + 1 < in->call->operand_count ? argument(in, 0) : NULL;
+    const Expression *offset = data ? expression_add(caller->all->arena, access->address, -1,
+                                                     evolution_value(caller, data))
+                                    : NULL;
+    if (!expression_is_constant(offset) ||
+        (offset->constant != 0 && offset->constant != access->type.bits / 8))
+        return NULL;
+    return node_operand(caller->fn, in->call, range + (offset->constant != 0));
+}
+
 static bool in_caller(void *context, const Atom *atom, const Expression **replacement)
 {
     const Translation *in = context;
@@ -46,8 +62,10 @@ static bool in_caller(void *context, const Atom *atom, const Expression **replac
         if (atom->number == AT_ENTRY) {
             Access access = {evolution_translate(caller, in->call, atom->operands[0]),
                              atom->location, atom->type, atom->fn, atom->node};
-            *replacement =
-                memory_read(caller, &access, in->call->block, (int)(in->call - caller->fn->nodes));
+            *replacement = (passed = range_end(in, &access))
+                               ? evolution_value(caller, passed)
+                               : memory_read(caller, &access, in->call->block,
+                                             (int)(in->call - caller->fn->nodes));
         } else if (atom->operands[1]) {
             *replacement = evolution_translate(caller, in->call, atom->operands[1]);
         }

@@ -306,6 +306,17 @@ static Polynomial by_terminator(const Walk *walk, const Node *test)
                : (Polynomial){0};
 }
 
+/* As the loop that asks OpenMP for more work does, when one thread has taken it all. */
+static Polynomial by_leaving_at_once(const Walk *walk, const Node *test)
+{
+    const Sizer *sizer = walk->sizer;
+    const Expression *outcome = sizer->analysis->tests.at[test->block].exact;
+    bool stays_if = sizer->fn->kinds[staying_edge(sizer->cfg, test->block)] == KIND_TRUE;
+    return expression_is_constant(outcome) && (outcome->constant != 0) != stays_if
+               ? polynomial_constant(sizer->arena, 1)
+               : (Polynomial){0};
+}
+
 static Polynomial by_retrying(const Walk *walk, const Node *test)
 {
     Slice slice = slice_of(walk->sizer->cfg, test, -1, THROUGH_LOADS);
@@ -331,7 +342,8 @@ static bool is_search(const Walk *walk)
 static Polynomial walk_trips(const Walk *walk)
 {
     static Polynomial (*const ways[])(const Walk *, const Node *) = {
-        by_iterators, by_formula, by_retrying, by_links, by_distance, by_terminator, by_mark};
+        by_leaving_at_once, by_iterators, by_formula,    by_retrying,
+        by_links,           by_distance,  by_terminator, by_mark};
     const Sizer *sizer = walk->sizer;
     for (int way = 0; way < LENGTH(ways); way++) {
         for (int i = 0; i < walk->count; i++) {

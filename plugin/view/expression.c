@@ -63,6 +63,8 @@ static const char *pointee_text(const Writer *writer, const Node *place, int dep
 static const char *field_text(const Writer *writer, const Node *field, int depth)
 {
     const char *whole = operand_text(writer, field, 0, depth);
+    if (text_equal(whole, "*" OPENMP_DATA))
+        return openmp_variable(field->name, field->number);
     if (!field->name)
         return whole;
     return arena_printf(writer->arena, "%s%s%s", whole + (*whole == '*'),

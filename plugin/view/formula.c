@@ -89,6 +89,8 @@ static const char *load_text(const Writer *writer, const Atom *load)
         return arena_printf(arena, "%s[%s]%s", name, sum_text(writer, scaled), fields);
     if (is_variable)
         return arena_printf(arena, "%s%s", name, fields);
+    if (text_equal(name, OPENMP_DATA) && (!*fields || !writer->is_numbered))
+        return openmp_variable(*fields ? fields + 1 : NULL, address->constant);
     return *fields ? arena_printf(arena, "%s->%s", name, fields + 1)
                    : arena_printf(arena, "*%s", name);
 }

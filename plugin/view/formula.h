@@ -3,6 +3,16 @@
 
 #include "analysis/expression.h"
 
+/* The parameter of an OpenMP region. Its fields are the source's variables, and are shown as those.
+ */
+#define OPENMP_DATA ".omp_data_i"
+
+/* In a taskloop, two fields without names come first: the ends of its range. */
+static inline const char *openmp_variable(const char *field, Wide offset)
+{
+    return field ? field : offset ? "end" : "start";
+}
+
 const char *formula_text(Arena *arena, const Expression *a);
 const char *atom_text(Arena *arena, const Atom *atom);
 

@@ -8,7 +8,7 @@ LOOP(dynamic, int, n, schedule(dynamic, 8))
 LOOP(guided, long, 5000, schedule(guided))
 LOOP(runtime, int, n, schedule(runtime))
 LOOP(wide, unsigned long, n, schedule(dynamic))
-MARK(collapsed) MARK(inner) MARK(region) MARK(single)
+MARK(collapsed) MARK(inner) MARK(region) MARK(single) MARK(task)
 void collapsed(int n, int m)
 {
 #pragma omp parallel for collapse(2)
@@ -29,8 +29,13 @@ void region(int n)
         mark_single();
     }
 }
+void tasks(int n)
+{
+#pragma omp taskloop
+    for (int i = 10; i < n; i++) mark_task();
+}
 int main(void)
 {
     plain(1000); chunked(6400); dynamic(3000); guided(0); runtime(700); wide(900);
-    collapsed(30, 40); triangle(100); region(500);
+    collapsed(30, 40); triangle(100); region(500); tasks(800);
 }
