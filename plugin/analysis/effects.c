@@ -314,13 +314,23 @@ static Effect call_effect(const Read *read, const Node *call, bool wants_value)
     return *read->fuel > 0 ? unseen_effect(callee, operand) : unknown_effect;
 }
 
-/* Whether the place is a local integer that the loop around the call only counts up or down. */
+/* Fortran forbids others to change a loop's counter, even one that SAVE has made static. */
+static bool is_private(const Read *read)
+{
+    const Evolution *evolution = read->evolution;
+    const Unit *unit = &evolution->all->flow->program->units.at[evolution_routine(evolution)->unit];
+    const Node *place = read->access.place;
+    return place->op == OP_LOCAL ||
+           (place->op == OP_GLOBAL && (place->flags & NODE_STATIC) && unit_is_fortran(unit));
+}
+
+/* Whether the place is a private integer that the loop around the call only counts up or down. */
 static bool is_loop_counter(const Read *read, const Node *call)
 {
     const Evolution *evolution = read->evolution;
     const Function *fn = evolution->fn;
     const Loops *loops = &evolution->cfg->loops;
-    if (read->loop < 0 || read->access.fn != fn || read->access.place->op != OP_LOCAL ||
+    if (read->loop < 0 || read->access.fn != fn || !is_private(read) ||
         !type_is_integer(read->access.place->type) ||
         !loop_contains(loops, read->loop, call->block))
         return false;

@@ -1,6 +1,7 @@
 /* Statements are numbered first, so that an operand can name one that is read later. */
 #include "gcc/import.h"
 
+#include "gcc/checks.h"
 #include "gcc/names.h"
 #include "gcc/operands.h"
 
@@ -61,7 +62,7 @@ bool is_kept(gimple *statement)
     case GIMPLE_PREDICT:
         return hint_of(statement) >= 0;
     default:
-        return !gimple_clobber_p(statement);
+        return !gimple_clobber_p(statement) && !only_checks(statement);
     }
 }
 
@@ -268,13 +269,15 @@ void read_call(Importer *in, Node *node, gcall *call)
     built_in_function builtin = callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL)
                                     ? DECL_FUNCTION_CODE(callee)
                                     : BUILT_IN_NONE;
-    unsigned arguments = gimple_call_num_args(call);
+    unsigned arguments = is_profiling_hook(call) ? 0 : gimple_call_num_args(call);
     if (builtin == BUILT_IN_UNREACHABLE) {
         node->op = OP_UNREACHABLE;
     } else if (arguments >= 2 &&
                (builtin == BUILT_IN_EXPECT || builtin == BUILT_IN_EXPECT_WITH_PROBABILITY ||
                 gimple_call_internal_p(call, IFN_BUILTIN_EXPECT))) {
         node->op = OP_EXPECT;
+    } else if (checked_operation(call) != ERROR_MARK) {
+        node->op = op_of(checked_operation(call));
     } else if (gimple_call_internal_p(call)) {
         node->op = OP_OTHER;
         node->key = internal_fn_name(gimple_call_internal_fn(call));
