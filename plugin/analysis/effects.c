@@ -2,28 +2,12 @@
  * pointer that plainly leads to it. A call is followed into its callee. */
 #include "analysis/effects.h"
 
-#include "ir/values.h"
-
 #define MOST_CALL_DEPTH 4
+#define MOST_LOOKING 16 /* statements */
 
 static const Effect no_effect = {EFFECT_NONE, NULL}, unknown_effect = {EFFECT_WRITES, NULL};
 
-const Node *root_of(const Function *fn, const Node *node)
-{
-    for (int depth = 0; depth < 2 * VALUE_DEPTH; depth++) {
-        bool is_within =
-            node->op == OP_FIELD || node->op == OP_ELEMENT || node->op == OP_DEREFERENCE ||
-            node->op == OP_ADDRESS || node->op == OP_COPY ||
-            (type_is_pointer(node->type) && (node->op == OP_ADD || node->op == OP_CONVERT));
-        if (!is_within)
-            break;
-        node = node_operand(fn, node, 0);
-    }
-    return node;
-}
-
-/* Whether a value is made before the read. One that a later pass makes may depend on the read. */
-static bool is_settled(const Read *read, const Node *node, int depth)
+bool is_settled(const Read *read, const Node *node, int depth)
 {
     const Evolution *evolution = read->evolution;
     if (node->block >= 0 &&
@@ -57,8 +41,7 @@ static Visit finds_atom(void *wanted, const Atom *atom)
     return atom->hash == ((const Atom *)wanted)->hash ? VISIT_STOP : VISIT_NEXT;
 }
 
-/* Whether a place or a pointer plainly lies within the same object as the place that is read. */
-static bool shares_root(const Read *read, const Node *node)
+bool shares_root(const Read *read, const Node *node)
 {
     const Atom *root = expression_base(root_expression(read, root_of(read->evolution->fn, node)));
     return root && expression_visit(read->access.address, finds_atom, (void *)root);
@@ -74,10 +57,11 @@ static bool is_returned(const Atom *atom)
     return atom && atom->kind == ATOM_VALUE && atom->node->op == OP_CALL;
 }
 
-/* The place lies in a variable that no pointer of unknown origin can lead to. */
+/* The place lies in a variable that no pointer of unknown origin can lead to, or in an iterator. */
 static bool is_out_of_reach(const Read *read)
 {
-    return is_variable(read->base) && !may_be_pointed_at(read->base->location);
+    return is_variable(read->base) && (!may_be_pointed_at(read->base->location) ||
+                                       (first_step(read) >= 0 && read->base->node->op == OP_LOCAL));
 }
 
 /* How far the place that is read lies into another; false if that is unknown. */
@@ -113,8 +97,8 @@ static Effect store_effect(const Read *read, const Node *store, bool wants_value
             op_is_place(root->op) || (root->op == OP_CALL && (root->flags & NODE_MALLOC));
         bool is_apart = is_out_of_reach(read) ||
                         (is_object && (is_variable(read->base) || is_returned(read->base)));
-        bool is_through_pointer =
-            place->op == OP_DEREFERENCE && place->bits == read->access.type.bits;
+        bool is_through_pointer = place->op == OP_DEREFERENCE &&
+                                  place->bits == read->access.type.bits && !reads_vector_end(read);
         return !is_apart && (is_kin || (is_through_pointer && may_be_pointed_at(own)))
                    ? unknown_effect
                    : no_effect;
@@ -129,6 +113,12 @@ static Effect store_effect(const Read *read, const Node *store, bool wants_value
         return is_kin || !own || place->op == OP_DEREFERENCE ? unknown_effect : no_effect;
     if (lies_outside(read, offset, place))
         return no_effect;
+    /* GCC turns the default constructor into a store of zeroes. */
+    if (wants_value && reads_vector_finish(read) && place->type == TY_AGGREGATE &&
+        !op_is_place(value->op))
+        return (Effect){
+            EFFECT_WRITES,
+            vector_finish_after(read, store, expression_constant(evolution->all->arena, 0))};
     if (wants_value && op_is_place(value->op)) {
         Access source = moved(read, evolution_address(evolution, value), offset);
         return (Effect){EFFECT_WRITES,
@@ -160,8 +150,19 @@ static Effect callee_effect(const Read *read, const Node *call, const Evolution 
     if (atom && atom->kind == ATOM_LOAD && atom->number == AT_ENTRY &&
         expressions_equal(atom->operands[0], access.address))
         return (Effect){kind, NULL};
-    return (Effect){EFFECT_WRITES,
-                    wants_value ? evolution_translate(read->evolution, call, left) : NULL};
+    if (!wants_value)
+        return unknown_effect;
+    if (!reads_vector_finish(read))
+        return (Effect){EFFECT_WRITES, evolution_translate(read->evolution, call, left)};
+    /* Where the callee put the elements means nothing to its caller, but their size does. */
+    Access start = vector_start_access(callee->all, &access);
+    const Expression *bytes =
+        expression_add(callee->all->arena, evolution_expand(callee, left), -1,
+                       read_at(callee, &start, block, callee->fn->first_statement[block + 1],
+                               read->fuel, read->call_depth + 1));
+    return (Effect){
+        EFFECT_WRITES,
+        vector_finish_after(read, call, evolution_translate(read->evolution, call, bytes))};
 }
 
 /* The place lies in what the call returns, or in what that points at. A constructor's ways of
@@ -243,11 +244,38 @@ static Effect library_effect(const Read *read, const Node *call, const char *sym
                     NULL};
 }
 
+/* Whether a routine is short and changes nothing, as one that compares two iterators. */
+static bool only_looks(const Evolutions *all, int r, int depth)
+{
+    const Routine *routine = &all->flow->program->routines.at[r];
+    const Function *fn = routine->fn;
+    if (all->vectors.members[r].change || statement_count(fn) > MOST_LOOKING ||
+        depth == MOST_CALL_DEPTH)
+        return all->vectors.members[r].change == VECTOR_KEEPS;
+    for (const Node *node = fn->nodes; node < fn->nodes + statement_count(fn); node++) {
+        int callee = node->op == OP_CALL ? routine->callees[node->number] : -1;
+        bool acts = node->op == OP_STORE || node->op == OP_OTHER || node->op == OP_CALL;
+        if (acts &&
+            (callee < 0 || (node->flags & NODE_WRITES) || !only_looks(all, callee, depth + 1)))
+            return false;
+    }
+    return true;
+}
+
 /* A callee that hands a pointer around may write through it in ways that are not followed. */
 static Effect unseen_effect(const Evolution *callee, int operand)
 {
     bool is_plain = callee->all->flow->dereferenced[callee->routine] >> (operand - 1) % 64 & 1;
     return (Effect){is_plain ? EFFECT_NONE : EFFECT_DOUBTFUL, NULL};
+}
+
+static bool may_resize(const Read *read, const Node *call, int callee)
+{
+    for (int i = 1; i < call->operand_count; i++)
+        if (read->evolution->all->vectors.resized[callee] >> (i - 1) % 64 & 1 &&
+            shares_root(read, node_operand(read->evolution->fn, call, i)))
+            return true;
+    return false;
 }
 
 static Effect call_effect(const Read *read, const Node *call, bool wants_value)
@@ -267,11 +295,16 @@ static Effect call_effect(const Read *read, const Node *call, bool wants_value)
     }
     if (is_result)
         return callee && wants_value ? result_effect(read, call, callee, offset) : unknown_effect;
-    if (call->flags & NODE_PURE)
+    if (call->flags & NODE_PURE ||
+        (callee && callee->fn->flags & FN_SYSTEM && only_looks(all, number, 0)))
         return no_effect;
+    bool is_vector = reads_vector_end(read);
+    if (is_vector && callee && all->vectors.members[number].change && call->operand_count > 1)
+        return vector_member_effect(read, call, all->vectors.members[number], wants_value);
     const char *symbol = call_symbol(evolution->fn, call);
     if (!callee && symbol)
-        return library_effect(read, call, symbol);
+        return is_vector && !passing_operand(read, call) ? no_effect
+                                                         : library_effect(read, call, symbol);
 
     bool is_field = location && read->access.place->op == OP_FIELD;
     bool is_stored =
@@ -284,11 +317,14 @@ static Effect call_effect(const Read *read, const Node *call, bool wants_value)
     int operand = passing_operand(read, call);
     bool is_global = is_variable(read->base) && read->base->node->op == OP_GLOBAL;
     if (!operand && !(is_stored && is_global)) {
-        if (is_out_of_reach(read) || !(is_stored || may_be_pointed_at(location)))
+        if ((is_vector && read->base) || is_out_of_reach(read) ||
+            !(is_stored || may_be_pointed_at(location)))
             return no_effect;
         /* What another call has just returned is most likely an object of its own. */
         return (Effect){is_returned(read->base) ? EFFECT_DOUBTFUL : EFFECT_WRITES, NULL};
     }
+    if (is_vector && callee && !(is_stored && is_global) && !may_resize(read, call, number))
+        return no_effect;
     const Node *end = callee ? evolution_return(callee) : NULL;
     if (!end)
         return unknown_effect;
@@ -361,6 +397,9 @@ static Effect effect_on_counter(const Read *read, const Node *call, Effect effec
 Effect statement_effect(const Read *read, const Node *node, bool wants_value)
 {
     if (--*read->fuel < 0)
+        return unknown_effect;
+    if ((node->op == OP_STORE || node->op == OP_PHI) && reads_vector_finish(read) &&
+        keeps_vector(read, node))
         return unknown_effect;
     if (node->op == OP_STORE)
         return store_effect(read, node, wants_value);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/evolution.h"
+#include "ir/values.h"
 
 #define MOST_STORES 32 /* of one place, looked at to tell where it changes */
 
@@ -43,8 +44,44 @@ static inline int first_store(const Read *read)
                     store_key(read->access.location, read->base ? read->base->node : NULL));
 }
 
-/* The variable, or the pointer value, that a place or a pointer lies within. */
-const Node *root_of(const Function *fn, const Node *node);
+static inline int64_t step_key(const Node *object)
+{
+    return (intptr_t)object + 1;
+}
+
+/* Of the calls in loops that may step the object which holds the place; or -1. */
+static inline int first_step(const Read *read)
+{
+    return read->base
+               ? map_find(&read->evolution->memo->last_store, NULL, step_key(read->base->node))
+               : -1;
+}
+
+/* Whether a value is made before the read. One that a later pass makes may depend on the read. */
+bool is_settled(const Read *read, const Node *node, int depth);
+
+/* Whether a place or a pointer plainly lies within the same object as the place that is read. */
+bool shares_root(const Read *read, const Node *node);
+
+static inline bool reads_vector_end(const Read *read)
+{
+    return read->evolution->all->vectors.start.node && is_vector_end(read->access.place);
+}
+
+static inline bool reads_vector_finish(const Read *read)
+{
+    return reads_vector_end(read) && is_vector_finish(read->access.place);
+}
+
+/* vector_effects.c. The first two are for a read of a vector's finish. */
+Access vector_start_access(const Evolutions *all, const Access *finish);
+/* The finish, if a statement leaves the vector so many bytes long. `bytes` may be NULL. */
+const Expression *vector_finish_after(const Read *read, const Node *call, const Expression *bytes);
+Effect vector_member_effect(const Read *read, const Node *call, VectorMember member,
+                            bool wants_value);
+
+/* Whether a store or a PHI keeps the vector's address, so that others may fill it. */
+bool keeps_vector(const Read *read, const Node *statement);
 
 Effect statement_effect(const Read *read, const Node *node, bool wants_value);
 

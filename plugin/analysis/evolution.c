@@ -22,6 +22,7 @@ Evolutions *evolutions_make(Arena *arena, const ValueFlow *flow, const Library *
                         library,
                         stated,
                         writes_find(arena, flow),
+                        vectors_find(arena, flow),
                         NEW(arena, Evolution, count),
                         NEW(arena, int64_t, flow->locations.count),
                         0};
@@ -324,7 +325,9 @@ static const Expression *loaded(const Evolution *evolution, const Node *load)
                      node_integer_type(load), evolution->fn, place};
     return place->flags & NODE_VOLATILE
                ? memory_stated(evolution, &access)
-               : memory_read(evolution, &access, load->block, (int)(load - evolution->fn->nodes));
+               : unless_empty(evolution, &access,
+                              memory_read(evolution, &access, load->block,
+                                          (int)(load - evolution->fn->nodes)));
 }
 
 const Expression *evolution_converted(const Evolution *evolution, const Node *from, IntegerType to)

@@ -11,6 +11,7 @@
 #include "analysis/expression.h"
 #include "analysis/library.h"
 #include "analysis/stated.h"
+#include "analysis/vectors.h"
 #include "analysis/writes.h"
 
 typedef struct Evolution Evolution;
@@ -23,6 +24,7 @@ typedef struct {
     const Library *library;
     const Stated *stated;
     const WriteSet *writes;
+    Vectors vectors;
     Evolution *routines;
     int64_t *sizes; /* by location, for sizes.c */
     int depth;      /* of the questions in progress */
@@ -40,8 +42,8 @@ struct Evolution {
 struct Memo {
     Map numbers; /* from the hash of a question to its answer */
     VECTOR(const Expression *) answers;
-    bool has_stores;    /* the next two are made */
-    Map last_store;     /* from what a store writes to the last such store */
+    bool has_stores; /* the next two are made */
+    Map last_store;  /* from what a store writes, or a stepping call is given, to the last such */
     int *earlier_store; /* by node: the one before it, or -1 */
 };
 
@@ -101,6 +103,11 @@ const Expression *evolution_translate(const Evolution *caller, const Node *call,
 /* memory.c: what a place holds before a statement, which may be one past the last of its block. */
 const Expression *memory_read(const Evolution *evolution, const Access *access, int block,
                               int statement);
+
+/* vector_effects.c: what was read from a place, but unknown for the finish of a vector that seems
+ * empty. A vector that is used has more likely been filled in a way that was not seen. */
+const Expression *unless_empty(const Evolution *evolution, const Access *access,
+                               const Expression *value);
 
 /* The stated value of a place, or NULL. */
 const Expression *memory_stated(const Evolution *evolution, const Access *access);

@@ -70,23 +70,52 @@ typedef struct {
     int *sizes; /* by routine: how many of its inputs bound loops */
 } Finder;
 
-/* The two ends of a range are known only beside each other, so the first is put at an address of
- * our own. Returns a bit for each input that is so moved. */
-static unsigned make_relative(Arena *arena, const Inputs *inputs, int sizes,
-                              const Expression **passed)
+/* The input that is the start of the vector whose finish is input `finish`; or -1. */
+static int start_beside(const Inputs *inputs, int sizes, int finish)
 {
-    unsigned pointers = 0;
-    for (int i = 0; i < sizes; i++)
-        if (type_is_pointer(inputs->at[i]->node ? inputs->at[i]->node->type : TY_VOID) && passed[i])
-            pointers |= 1U << i;
-    if (__builtin_popcount(pointers) < 2)
-        return 0;
-    const Expression *first = passed[__builtin_ctz(pointers)];
-    for (int i = 0; i < sizes; i++)
+    const Atom *end = inputs->at[finish];
+    for (int i = 0; end->kind == ATOM_LOAD && is_vector_finish(end->node) && i < sizes; i++) {
+        const Atom *start = inputs->at[i];
+        if (start->kind == ATOM_LOAD && expressions_alike(start->operands[0], end->operands[0]) &&
+            end->operands[0]->constant - start->operands[0]->constant == end->type.bits / 8)
+            return i;
+    }
+    return -1;
+}
+
+/* Moves some pointers, so that the first lies at an address of our own. */
+static void move_together(Arena *arena, unsigned pointers, const Expression *first,
+                          const Expression **passed)
+{
+    for (int i = 0; i < MOST_INPUTS; i++)
         if (pointers >> i & 1)
             passed[i] =
                 expression_offset(arena, expression_add(arena, passed[i], -1, first), SOME_ADDRESS);
-    return pointers;
+}
+
+/* The two ends of a range are known only beside each other, so they are moved together. If all the
+ * pointers are ends of vectors, each vector is a range. Returns a bit for each input that is moved.
+ */
+static unsigned make_relative(Arena *arena, const Inputs *inputs, int sizes,
+                              const Expression **passed)
+{
+    unsigned pointers = 0, paired = 0;
+    for (int i = 0; i < sizes; i++) {
+        int start = start_beside(inputs, sizes, i);
+        paired |= start < 0 ? 0 : 1U << i | 1U << start;
+        if (type_is_pointer(inputs->at[i]->node ? inputs->at[i]->node->type : TY_VOID) && passed[i])
+            pointers |= 1U << i;
+    }
+    if (pointers & ~paired) {
+        if (__builtin_popcount(pointers) < 2)
+            return 0;
+        move_together(arena, pointers, passed[__builtin_ctz(pointers)], passed);
+        return pointers;
+    }
+    for (int i = 0, start; i < sizes; i++)
+        if ((start = start_beside(inputs, sizes, i)) >= 0)
+            move_together(arena, 1U << i | 1U << start, passed[start], passed);
+    return paired;
 }
 
 static void translate(Finder *finder, int r)

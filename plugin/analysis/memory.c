@@ -33,6 +33,25 @@ static EffectKind effect_between(const Read *read, int block)
     return strongest;
 }
 
+/* The object that a call of a system header's function may step, as ++ does an iterator and
+ * push_back a vector; or NULL. */
+static const Node *stepped_object(const Evolution *evolution, const Node *call)
+{
+    int callee = evolution_routine(evolution)->callees[call->number];
+    if (callee < 0 || call->operand_count < 2)
+        return NULL;
+    const Node *root = root_of(evolution->fn, node_operand(evolution->fn, call, 1));
+    VectorChange change = evolution->all->vectors.members[callee].change;
+    if (change)
+        return change == VECTOR_PUSHES || change == VECTOR_POPS ? root : NULL;
+    const Function *fn = evolution->all->routines[callee].fn;
+    return root->op == OP_LOCAL && root->type == TY_AGGREGATE && (fn->flags & FN_SYSTEM) &&
+                   (strstr(fn->name, "::operator++(") || strstr(fn->name, "::operator--(") ||
+                    strstr(fn->name, "::operator+=("))
+               ? root
+               : NULL;
+}
+
 static void index_stores(const Evolution *evolution)
 {
     const Function *fn = evolution->fn;
@@ -41,11 +60,19 @@ static void index_stores(const Evolution *evolution)
     memo->has_stores = true;
     memo->earlier_store = NEW(evolution->all->arena, int, statements);
     for (int i = 0; i < statements; i++) {
-        if (fn->nodes[i].op != OP_STORE || evolution->cfg->loops.of[fn->nodes[i].block] < 0)
+        const Node *node = &fn->nodes[i];
+        if ((node->op != OP_STORE && node->op != OP_CALL) ||
+            evolution->cfg->loops.of[node->block] < 0)
             continue;
-        const Node *place = node_operand(fn, &fn->nodes[i], 0);
-        int64_t key = store_key(place_location(evolution->all->flow, evolution->routine, place),
-                                root_of(fn, place));
+        const Node *place =
+            node->op == OP_STORE ? node_operand(fn, node, 0) : stepped_object(evolution, node);
+        if (!place)
+            continue;
+        int64_t key =
+            node->op == OP_CALL
+                ? step_key(place)
+                : store_key(place_location(evolution->all->flow, evolution->routine, place),
+                            root_of(fn, place));
         int *last = map_slot(evolution->all->arena, &memo->last_store, NULL, key);
         memo->earlier_store[i] = *last;
         *last = i;
@@ -57,18 +84,25 @@ static int storing_loop(const Read *read, int block)
 {
     const Evolution *evolution = read->evolution;
     const Loops *loops = &evolution->cfg->loops;
+    if (loops->count && !evolution->memo->has_stores)
+        index_stores(evolution);
     if (loops->of[block] < 0)
         return -1;
-    if (!evolution->memo->has_stores)
-        index_stores(evolution);
+    const Memo *memo = evolution->memo;
+    int firsts[] = {first_store(read), first_step(read)};
     int found = -1, count = 0;
-    for (int store = first_store(read); store >= 0; store = evolution->memo->earlier_store[store]) {
-        int loop = loops->of[block];
-        if (++count > MOST_STORES)
-            return loop;
-        while (loop >= 0 && !loop_contains(loops, loop, evolution->fn->nodes[store].block))
-            loop = loops->at[loop].parent;
-        found = loop >= 0 && (found < 0 || loop < found) ? loop : found;
+    for (int i = 0; i < LENGTH(firsts); i++) {
+        for (int store = firsts[i]; store >= 0; store = memo->earlier_store[store]) {
+            const Node *node = &evolution->fn->nodes[store];
+            int loop = loops->of[block];
+            if (++count > MOST_STORES)
+                return loop;
+            while (loop >= 0 && !loop_contains(loops, loop, node->block))
+                loop = loops->at[loop].parent;
+            if (loop >= 0 && (found < 0 || loop < found) &&
+                (node->op == OP_STORE || statement_effect(read, node, false).kind == EFFECT_WRITES))
+                found = loop;
+        }
     }
     return found;
 }
@@ -178,8 +212,11 @@ const Expression *read_at(const Evolution *evolution, const Access *access, int 
         return stated;
     if (!access->address || access->address->size > MOST_ATOMS / 2 || !evolution_enter(evolution))
         return NULL;
-    Read read = {evolution,  *access, expression_base(access->address), block, statement, fuel,
-                 call_depth, -1};
+    Read read = {evolution, *access, NULL, block, statement, fuel, call_depth, -1};
+    /* The address of a vector within a structure has passed through a pointer's type. */
+    if (reads_vector_end(&read))
+        read.access.address = expression_unwrap(evolution->all->arena, access->address);
+    read.base = expression_base(read.access.address);
     if (is_variable(read.base) && read.base->node->bits == access->type.bits) {
         read.access.location = read.base->location;
         read.access.fn = read.base->fn;

@@ -1,6 +1,8 @@
 /* Puts a callee's expression in its caller's terms. */
 #include "analysis/evolution.h"
 
+#include "ir/values.h"
+
 typedef struct {
     const Evolution *caller;
     const Node *call;
@@ -39,6 +41,24 @@ static const Node *range_end(const Translation *in, const Access *access)
     return node_operand(caller->fn, in->call, range + (offset->constant != 0));
 }
 
+/* An iterator takes a vector's end by reference, and only its caller knows what that is. */
+static void name_vector_end(const Translation *in, const Atom *load, Access *access)
+{
+    const Evolution *caller = in->caller;
+    const Atom *pointer = expression_base(load->operands[0]);
+    const Node *passed =
+        pointer && pointer->kind == ATOM_PARAMETER && load->operands[0]->constant == 0
+            ? argument(in, pointer->number)
+            : NULL;
+    passed = passed ? value_origin(caller->fn, passed) : NULL;
+    const Node *place =
+        passed && passed->op == OP_ADDRESS ? node_operand(caller->fn, passed, 0) : NULL;
+    if (place && is_vector_end(place))
+        *access = (Access){evolution_address(caller, place),
+                           place_location(caller->all->flow, caller->routine, place), access->type,
+                           caller->fn, place};
+}
+
 static bool in_caller(void *context, const Atom *atom, const Expression **replacement)
 {
     const Translation *in = context;
@@ -47,8 +67,10 @@ static bool in_caller(void *context, const Atom *atom, const Expression **replac
     *replacement = NULL;
     switch (atom->kind) {
     case ATOM_PARAMETER:
-        /* Without a prototype, a call may pass too few bits. */
+        /* Without a prototype, a call may pass too few bits. Through a cast, it may be taken to
+         * reach a function of another type, for which an address is no count. */
         if ((passed = argument(in, atom->number)) &&
+            !(type_is_pointer(passed->type) && type_is_integer(atom->node->type)) &&
             (passed->bits >= atom->type.bits || !passed->bits))
             *replacement = passed->bits ? evolution_converted(caller, passed, atom->type)
                                         : evolution_value(caller, passed);
@@ -62,10 +84,12 @@ static bool in_caller(void *context, const Atom *atom, const Expression **replac
         if (atom->number == AT_ENTRY) {
             Access access = {evolution_translate(caller, in->call, atom->operands[0]),
                              atom->location, atom->type, atom->fn, atom->node};
+            name_vector_end(in, atom, &access);
             *replacement = (passed = range_end(in, &access))
                                ? evolution_value(caller, passed)
-                               : memory_read(caller, &access, in->call->block,
-                                             (int)(in->call - caller->fn->nodes));
+                               : unless_empty(caller, &access,
+                                              memory_read(caller, &access, in->call->block,
+                                                          (int)(in->call - caller->fn->nodes)));
         } else if (atom->operands[1]) {
             *replacement = evolution_translate(caller, in->call, atom->operands[1]);
         }

@@ -27,6 +27,11 @@ char *text_join(Arena *arena, const char *const *items, int count, const char *s
 /* Whether a list of words, with spaces between them, holds one. */
 bool text_lists(const char *words, const char *word, size_t length);
 
+static inline bool word_is_among(const char *word, const char *words)
+{
+    return text_lists(words, word, strlen(word));
+}
+
 /* Writes '%' and every byte outside printable ASCII as %XX. */
 char *percent_encode(Arena *arena, const char *text);
 char *percent_decode(Arena *arena, const char *text);

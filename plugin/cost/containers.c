@@ -30,17 +30,6 @@ static const StatedCost *stated_cost(int family, const char *name)
     return family & ANY ? &accessor : NULL;
 }
 
-bool word_is_among(const char *word, const char *words)
-{
-    for (size_t length = strlen(word);; words++) {
-        size_t own = strcspn(words, " ");
-        if (own == length && strncmp(words, word, length) == 0)
-            return true;
-        if (!*(words += own))
-            return false;
-    }
-}
-
 static int family_of(const char *owner)
 {
     static const struct {

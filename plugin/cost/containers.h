@@ -1,6 +1,7 @@
 /* Looks up the standard containers and algorithms of containers.def. */
 #pragma once
 
+#include "base/text.h"
 #include "ir/program.h"
 
 enum {
@@ -73,6 +74,3 @@ const StandardFunction *containers_find(Containers *containers, int routine, con
 
 /* The offset in its container of the field of libstdc++ that gives the size; or -1. */
 int container_size_offset(const Node *place);
-
-/* Whether a word is in a list that spaces divide. */
-bool word_is_among(const char *word, const char *words);

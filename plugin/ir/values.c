@@ -107,3 +107,17 @@ bool comparison_holds(Op op, Wide left, Wide right)
         return left <= right;
     }
 }
+
+const Node *root_of(const Function *fn, const Node *node)
+{
+    for (int depth = 0; depth < 2 * VALUE_DEPTH; depth++) {
+        bool is_within =
+            node->op == OP_FIELD || node->op == OP_ELEMENT || node->op == OP_DEREFERENCE ||
+            node->op == OP_ADDRESS || node->op == OP_COPY ||
+            (type_is_pointer(node->type) && (node->op == OP_ADD || node->op == OP_CONVERT));
+        if (!is_within)
+            break;
+        node = node_operand(fn, node, 0);
+    }
+    return node;
+}

@@ -35,3 +35,6 @@ Condition condition_of(const Function *fn, const Node *test);
 Op comparison_negate(Op op);
 Op comparison_swap(Op op);
 bool comparison_holds(Op op, Wide left, Wide right);
+
+/* The variable, or the pointer value, that a place or a pointer lies within. */
+const Node *root_of(const Function *fn, const Node *node);

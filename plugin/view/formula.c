@@ -1,5 +1,6 @@
 #include "view/formula.h"
 
+#include "analysis/evolution.h"
 #include "base/text.h"
 #include "ir/values.h"
 
@@ -134,6 +135,12 @@ static const char *factor_text(const Writer *writer, const Atom *atom, bool is_n
         return arena_printf(arena, "&%s", value_text(writer, atom));
     case ATOM_LOAD:
         return load_text(writer, atom);
+    case ATOM_PHI:
+        return atom->recurrence->access.address && !atom->node->name
+                   ? load_text(writer,
+                               &(Atom){ATOM_LOAD, .operands = {atom->recurrence->access.address},
+                                       .fn = atom->fn, .node = atom->node})
+                   : value_text(writer, atom);
     case ATOM_LENGTH:
         return arena_printf(arena, "len(%s)", sum_text(writer, first));
     case ATOM_COUNTER:

@@ -1,0 +1,49 @@
+/* What the members of libstdc++'s std::vector do to its size. A vector begins with two pointers,
+ * its start and its finish, which the analysis reads as any other memory. Only the members that
+ * change them are too long to follow, so those are described here. */
+#pragma once
+
+#include "analysis/value_flow.h"
+
+typedef enum {
+    VECTOR_NO_MEMBER,
+    VECTOR_KEEPS,
+    VECTOR_EMPTY,   /* it is made so */
+    VECTOR_COUNTED, /* it gets the size that the next argument is, */
+    VECTOR_LISTED,  /* or that of an initializer list, */
+    VECTOR_COPIED,  /* or that of another vector, */
+    VECTOR_MOVED,   /* which loses it */
+    VECTOR_PUSHES,
+    VECTOR_POPS,
+    VECTOR_CHANGES, /* in some other way */
+} VectorChange;
+
+typedef struct {
+    uint8_t change;
+    bool starts_anew; /* the other members are supposed to leave the elements where they are */
+    int element;      /* its size in bytes */
+} VectorMember;
+
+typedef struct {
+    const VectorMember *members; /* by routine */
+    /* By routine: a bit for each parameter through which it may resize a vector, or that it keeps
+     */
+    const uint64_t *resized;
+    Reference start; /* some vector's, as a place; its node is NULL if there is none */
+} Vectors;
+
+Vectors vectors_find(Arena *arena, const ValueFlow *flow);
+
+/* Whether it changes the vector that is its next argument, too. */
+static inline bool vector_takes_other(VectorMember member)
+{
+    return member.starts_anew && (member.change == VECTOR_MOVED || member.change == VECTOR_CHANGES);
+}
+
+bool is_vector_start(const Node *place);
+bool is_vector_finish(const Node *place);
+
+static inline bool is_vector_end(const Node *place)
+{
+    return is_vector_start(place) || is_vector_finish(place);
+}
