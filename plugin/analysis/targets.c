@@ -35,8 +35,10 @@ typedef struct {
     Map typed; /* from a signature and a list of routines to one of `lists` */
     VECTOR(Ints) lists;
     CallTargets found;
-    Ints lost;      /* the fans whose trails are lost */
-    Ints handed;    /* those of the functions in a structure that a library is given */
+    Ints lost;   /* the fans whose trails are lost */
+    Ints handed; /* those of the functions in a structure that a library is given */
+    Ints resumers,
+        destroyers; /* the two parts that GCC makes of each coroutine, for its handle to call */
     Map own_tables; /* the virtual tables through which the user's code calls */
 } Finder;
 
@@ -169,6 +171,17 @@ static void add_once_call(Finder *finder, int r, const Node *call, int helper)
     }
 }
 
+static Ints coroutine_parts(const Finder *finder, const char *suffix)
+{
+    Ints parts = {0};
+    for (const int *r = finder->flow->order;
+         r < finder->flow->order + finder->program->routines.count; r++)
+        if (finder->reachability[*r] &&
+            text_ends(finder->program->routines.at[*r].fn->symbol, suffix))
+            PUSH(finder->arena, parts, *r);
+    return parts;
+}
+
 /* A slot is its table's symbol, a # and a number. */
 static const char *table_of(Arena *arena, const char *slot)
 {
@@ -195,6 +208,11 @@ static void add_call(Finder *finder, int r, const Node *call, References stores)
                 1;
         add_fan(finder, r, call, 1,
                 virtual_targets(&finder->tracer, &finder->classes, routine->fn, call, callee->key));
+    } else if ((routine->fn->flags & FN_SYSTEM) &&
+               strstr(routine->fn->symbol, "16coroutine_handle")) {
+        add_fan(finder, r, call, 1,
+                text_ends(routine->fn->symbol, "7destroyEv") ? finder->destroyers
+                                                             : finder->resumers);
     } else if (call->key) {
         Trail trail = trace_pointer(&finder->tracer, (Reference){r, callee});
         if (trail.lost)
@@ -436,6 +454,8 @@ CallTargets targets_find(Arena *arena, const ProgramAnalysis *analysis, const do
     };
     finder.tracer = tracer_make(arena, finder.flow, finder.reachability);
     finder.classes = class_tables_find(arena, program);
+    finder.resumers = coroutine_parts(&finder, ".actor");
+    finder.destroyers = coroutine_parts(&finder, ".destroy");
     for (int r = 0; r < program->routines.count; r++)
         add_calls(&finder, r);
     bool *reached = settle_handed(&finder);
