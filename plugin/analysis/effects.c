@@ -278,11 +278,77 @@ static bool may_resize(const Read *read, const Node *call, int callee)
     return false;
 }
 
+/* What a callee that returns does through the argument that leads to the place. */
+static Effect passed_effect(const Read *read, const Node *call, const Evolution *callee,
+                            int operand, bool wants_value)
+{
+    const Node *passed = node_operand(read->evolution->fn, call, operand);
+    const Expression *pointer =
+        is_settled(read, passed, VALUE_DEPTH) ? evolution_value(read->evolution, passed) : NULL;
+    Wide offset;
+    if (!offset_within(
+            read, reads_vector_end(read) ? expression_unwrap(callee->all->arena, pointer) : pointer,
+            &offset))
+        return unknown_effect;
+    bool is_field = read->access.location && read->access.place->op == OP_FIELD;
+    for (const Node *node = callee->fn->nodes + statement_count(callee->fn);
+         node < callee->fn->nodes + callee->fn->node_count && --*read->fuel > 0; node++) {
+        if (node->op == OP_PARAMETER && node->number == operand - 1) {
+            Access inner = moved(read, evolution_value(callee, node), offset);
+            inner.location = is_field ? read->access.location : NULL;
+            Effect effect = callee_effect(read, call, callee, inner,
+                                          evolution_return(callee)->block, wants_value);
+            return effect.kind == EFFECT_NONE && !is_field ? unseen_effect(callee, operand)
+                                                           : effect;
+        }
+    }
+    return *read->fuel > 0 ? unseen_effect(callee, operand) : unknown_effect;
+}
+
+/* Of a call that is not given the place, and does not name it. A constructor is supposed to write
+ * only to its own object. */
+static Effect distant_effect(const Read *read, const Node *call, bool is_stored)
+{
+    if (read->base && (reads_vector_end(read) || call_constructs(read->evolution->fn, call)))
+        return no_effect;
+    if (is_out_of_reach(read) || !(is_stored || may_be_pointed_at(read->access.location)))
+        return no_effect;
+    /* What another call has just returned is most likely an object of its own. */
+    return (Effect){is_returned(read->base) ? EFFECT_DOUBTFUL : EFFECT_WRITES, NULL};
+}
+
+/* `callee` is NULL for an indirect call. */
+static Effect routine_effect(const Read *read, const Node *call, const Evolution *callee,
+                             bool wants_value)
+{
+    const Evolutions *all = read->evolution->all;
+    const MemoryLocation *location = read->access.location;
+    bool is_field = location && read->access.place->op == OP_FIELD;
+    bool is_stored =
+        location &&
+        write_set_has(&all->writes[callee ? callee->routine : all->flow->program->routines.count],
+                      location);
+    /* The classes of system headers have parts that are compiled into their library. */
+    bool is_foreign = read->access.fn->flags & FN_SYSTEM;
+    if (is_field && !is_stored && !is_foreign && !location->addresses)
+        return no_effect;
+    int operand = passing_operand(read, call);
+    bool names_it = is_stored && is_variable(read->base) && read->base->node->op == OP_GLOBAL;
+    if (!operand && !names_it)
+        return distant_effect(read, call, is_stored);
+    if (reads_vector_end(read) && callee && !names_it && !may_resize(read, call, callee->routine))
+        return no_effect;
+    const Node *end = callee ? evolution_return(callee) : NULL;
+    if (!end || (operand && names_it))
+        return unknown_effect;
+    return operand ? passed_effect(read, call, callee, operand, wants_value)
+                   : callee_effect(read, call, callee, read->access, end->block, wants_value);
+}
+
 static Effect call_effect(const Read *read, const Node *call, bool wants_value)
 {
     const Evolution *evolution = read->evolution;
     const Evolutions *all = evolution->all;
-    const MemoryLocation *location = read->access.location;
     int number = evolution_routine(evolution)->callees[call->number];
     const Evolution *callee = number < 0 ? NULL : &all->routines[number];
     const Node *result = node_extra(evolution->fn, call);
@@ -295,59 +361,16 @@ static Effect call_effect(const Read *read, const Node *call, bool wants_value)
     }
     if (is_result)
         return callee && wants_value ? result_effect(read, call, callee, offset) : unknown_effect;
-    if (call->flags & NODE_PURE ||
-        (callee && callee->fn->flags & FN_SYSTEM && only_looks(all, number, 0)))
+    if (call->flags & NODE_PURE || (callee && only_looks(all, number, 0)))
         return no_effect;
     bool is_vector = reads_vector_end(read);
     if (is_vector && callee && all->vectors.members[number].change && call->operand_count > 1)
         return vector_member_effect(read, call, all->vectors.members[number], wants_value);
     const char *symbol = call_symbol(evolution->fn, call);
-    if (!callee && symbol)
-        return is_vector && !passing_operand(read, call) ? no_effect
-                                                         : library_effect(read, call, symbol);
-
-    bool is_field = location && read->access.place->op == OP_FIELD;
-    bool is_stored =
-        location &&
-        write_set_has(&all->writes[callee ? number : all->flow->program->routines.count], location);
-    /* The classes of system headers have parts that are compiled into their library. */
-    bool is_foreign = read->access.fn->flags & FN_SYSTEM;
-    if (is_field && !is_stored && !is_foreign && !location->addresses)
-        return no_effect;
-    int operand = passing_operand(read, call);
-    bool is_global = is_variable(read->base) && read->base->node->op == OP_GLOBAL;
-    if (!operand && !(is_stored && is_global)) {
-        if ((is_vector && read->base) || is_out_of_reach(read) ||
-            !(is_stored || may_be_pointed_at(location)))
-            return no_effect;
-        /* What another call has just returned is most likely an object of its own. */
-        return (Effect){is_returned(read->base) ? EFFECT_DOUBTFUL : EFFECT_WRITES, NULL};
-    }
-    if (is_vector && callee && !(is_stored && is_global) && !may_resize(read, call, number))
-        return no_effect;
-    const Node *end = callee ? evolution_return(callee) : NULL;
-    if (!end)
-        return unknown_effect;
-    if (!operand)
-        return callee_effect(read, call, callee, read->access, end->block, wants_value);
-
-    const Node *passed = node_operand(evolution->fn, call, operand);
-    if (!is_settled(read, passed, VALUE_DEPTH) ||
-        !offset_within(read, evolution_value(evolution, passed), &offset) ||
-        (is_stored && is_global))
-        return unknown_effect;
-    for (const Node *node =
-             callee->fn->nodes + callee->fn->first_statement[callee->fn->cfg.node_count];
-         node < callee->fn->nodes + callee->fn->node_count && --*read->fuel > 0; node++) {
-        if (node->op == OP_PARAMETER && node->number == operand - 1) {
-            Access inner = moved(read, evolution_value(callee, node), offset);
-            inner.location = is_field ? location : NULL;
-            Effect effect = callee_effect(read, call, callee, inner, end->block, wants_value);
-            return effect.kind == EFFECT_NONE && !is_field ? unseen_effect(callee, operand)
-                                                           : effect;
-        }
-    }
-    return *read->fuel > 0 ? unseen_effect(callee, operand) : unknown_effect;
+    if (callee || !symbol)
+        return routine_effect(read, call, callee, wants_value);
+    return is_vector && !passing_operand(read, call) ? no_effect
+                                                     : library_effect(read, call, symbol);
 }
 
 /* Fortran forbids others to change a loop's counter, even one that SAVE has made static. */

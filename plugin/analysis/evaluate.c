@@ -196,10 +196,8 @@ static bool evaluate_operation(Evaluator *evaluator, const Atom *atom, Line *lin
     return true;
 }
 
-static bool evaluate_atom(Evaluator *evaluator, const Atom *atom, Line *line)
+static bool evaluate_exactly(Evaluator *evaluator, const Atom *atom, Line *line)
 {
-    if (--evaluator->fuel < 0)
-        return false;
     switch (atom->kind) {
     case ATOM_PARAMETER:
     case ATOM_LOAD:
@@ -222,6 +220,19 @@ static bool evaluate_atom(Evaluator *evaluator, const Atom *atom, Line *line)
     default:
         return false;
     }
+}
+
+static bool evaluate_atom(Evaluator *evaluator, const Atom *atom, Line *line)
+{
+    if (--evaluator->fuel < 0)
+        return false;
+    if (evaluate_exactly(evaluator, atom, line))
+        return true;
+    const Expression *usual =
+        evaluator->takes_typical ? size_by_default(evaluator->tests->evolution, atom) : NULL;
+    if (usual)
+        rest_on(evaluator, INPUT_TYPICAL);
+    return evaluate_value(evaluator, usual, line);
 }
 
 bool evaluate_value(Evaluator *evaluator, const Expression *a, Line *line)

@@ -315,6 +315,20 @@ static const Expression *supposed_unless_stated(Arena *arena, const Expression *
                : expression_suppose(arena, a);
 }
 
+/* std::min and std::max give the address of one argument or the other. */
+static const Expression *read_either(const Evolution *evolution, const Node *load, Access access)
+{
+    const Atom *either = expression_base(access.address);
+    const Expression *values[2];
+    for (int i = 0; i < 2; i++) {
+        access.address = expression_unwrap(evolution->all->arena, either->operands[i + 1]);
+        values[i] =
+            memory_read(evolution, &access, load->block, (int)(load - evolution->fn->nodes));
+    }
+    return expression_select(evolution->all->arena, access.type, either->operands[0], values[0],
+                             values[1]);
+}
+
 static const Expression *loaded(const Evolution *evolution, const Node *load)
 {
     const Node *place = node_operand(evolution->fn, load, 0);
@@ -323,6 +337,10 @@ static const Expression *loaded(const Evolution *evolution, const Node *load)
     Access access = {evolution_address(evolution, place),
                      place_location(evolution->all->flow, evolution->routine, place),
                      node_integer_type(load), evolution->fn, place};
+    const Atom *base = expression_base(access.address);
+    if (base && base->kind == ATOM_SELECT && access.address->constant == 0 &&
+        !(place->flags & NODE_VOLATILE))
+        return read_either(evolution, load, access);
     return place->flags & NODE_VOLATILE
                ? memory_stated(evolution, &access)
                : unless_empty(evolution, &access,

@@ -33,7 +33,7 @@ static EffectKind effect_between(const Read *read, int block)
     return strongest;
 }
 
-/* The object that a call of a system header's function may step, as ++ does an iterator and
+/* The object that a call may step, as ++ does an iterator and
  * push_back a vector; or NULL. */
 static const Node *stepped_object(const Evolution *evolution, const Node *call)
 {
@@ -45,7 +45,7 @@ static const Node *stepped_object(const Evolution *evolution, const Node *call)
     if (change)
         return change == VECTOR_PUSHES || change == VECTOR_POPS ? root : NULL;
     const Function *fn = evolution->all->routines[callee].fn;
-    return root->op == OP_LOCAL && root->type == TY_AGGREGATE && (fn->flags & FN_SYSTEM) &&
+    return root->op == OP_LOCAL && root->type == TY_AGGREGATE &&
                    (strstr(fn->name, "::operator++(") || strstr(fn->name, "::operator--(") ||
                     strstr(fn->name, "::operator+=("))
                ? root

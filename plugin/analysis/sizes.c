@@ -1,7 +1,10 @@
 #include "analysis/sizes.h"
 
+#include "ir/values.h"
+
 #define MOST_SOURCES 8 /* stores to one place, or calls of one function */
 #define MOST_CALLERS 3 /* through which one stored value is followed */
+#define MOST_MERGES 16 /* PHIs that one variable passes through */
 #define LEAST_SIZE 2
 
 enum {
@@ -13,6 +16,64 @@ typedef struct {
     const Evolution *evolution;
     int callers; /* followed so far */
 } Scope;
+
+static bool is_parsed(const Evolutions *all, const Function *fn, const Node *value)
+{
+    value = value_origin(fn, value);
+    const char *symbol = value->op == OP_CALL ? call_symbol(fn, value) : NULL;
+    return symbol && library_find(all->library, symbol)->gives == GIVES_NUMBER;
+}
+
+static bool is_parsed_value(const Evolutions *all, const Expression *value)
+{
+    const Atom *atom = expression_base(value);
+    if (atom && atom->kind == ATOM_WRAP)
+        return is_parsed_value(all, atom->operands[0]);
+    return atom && atom->kind == ATOM_VALUE && is_parsed(all, atom->fn, atom->node);
+}
+
+/* The only value that reaches a PHI, apart from parsed ones, of which there must be some. */
+static const Node *default_of_phi(const Evolution *evolution, const Node *phi)
+{
+    const Node *phis[MOST_MERGES] = {phi}, *other = NULL;
+    int count = 1;
+    bool has_parsed = false;
+    for (int p = 0; p < count; p++) {
+        for (int i = 0; i < phis[p]->operand_count; i++) {
+            const Node *value =
+                value_origin(evolution->fn, node_operand(evolution->fn, phis[p], i));
+            int seen = 0;
+            while (seen < count && phis[seen] != value)
+                seen++;
+            if (seen < count || value == other)
+                continue;
+            if (is_parsed(evolution->all, evolution->fn, value))
+                has_parsed = true;
+            else if (value->op == OP_PHI && count < MOST_MERGES)
+                phis[count++] = value;
+            else if (!other && value->op == OP_INTEGER)
+                other = value;
+            else
+                return NULL;
+        }
+    }
+    return has_parsed ? other : NULL;
+}
+
+const Expression *size_by_default(const Evolution *evolution, const Atom *atom)
+{
+    const Expression *size = NULL;
+    if (atom->kind == ATOM_SELECT) {
+        for (int i = 1; i <= 2; i++)
+            size =
+                is_parsed_value(evolution->all, atom->operands[i]) ? atom->operands[3 - i] : size;
+    } else if ((atom->kind == ATOM_VALUE || atom->kind == ATOM_PHI) && atom->node->op == OP_PHI &&
+               atom->fn == evolution->fn) {
+        const Node *given = default_of_phi(evolution, atom->node);
+        size = given ? evolution_value(evolution, given) : NULL;
+    }
+    return expression_is_constant(size) && size->constant >= LEAST_SIZE ? size : NULL;
+}
 
 static bool settle(void *context, const Atom *atom, const Expression **replacement);
 
@@ -48,7 +109,7 @@ static bool settle(void *context, const Atom *atom, const Expression **replaceme
     Evolutions *all = scope->evolution->all;
     Wide value = 0;
     if (atom->kind != ATOM_PARAMETER && atom->kind != ATOM_LOAD)
-        return false;
+        return (*replacement = size_by_default(scope->evolution, atom)) != NULL;
     bool known = (atom->kind == ATOM_LOAD && size_of_load(all, atom, &value)) ||
                  (atom_is_input(atom) && passed_by_all(scope, atom, &value));
     *replacement = known ? expression_constant(all->arena, value) : NULL;
@@ -61,10 +122,9 @@ static int64_t stored_size(Evolutions *all, const MemoryLocation *location)
     bool same = !location->starts_variously && location->stores.count <= MOST_SOURCES;
     for (int i = 0; same && i < location->stores.count; i++) {
         const Evolution *evolution = &all->routines[location->stores.at[i].routine];
-        same = agrees(
-            (Scope){evolution, 0},
-            evolution_value(evolution, node_operand(evolution->fn, location->stores.at[i].node, 1)),
-            &known);
+        const Node *value = node_operand(evolution->fn, location->stores.at[i].node, 1);
+        same = is_parsed(all, evolution->fn, value) ||
+               agrees((Scope){evolution, 0}, evolution_value(evolution, value), &known);
     }
     return same && known >= LEAST_SIZE && known <= INT64_MAX ? (int64_t)known : NO_SIZE;
 }

@@ -14,9 +14,7 @@
 
 static bool defines_first_argument(const Function *fn, const Node *call)
 {
-    const char *name = node_operand(fn, call, 0)->name;
-    return call->operand_count > 1 && name && text_starts(name, "__ct_") &&
-           node_operand(fn, call, 1)->op == OP_ADDRESS;
+    return call_constructs(fn, call) && node_operand(fn, call, 1)->op == OP_ADDRESS;
 }
 
 Sizer sizer_make(Arena *arena, Containers *containers, const FunctionAnalysis *analysis)

@@ -1,5 +1,7 @@
 #include "ir/values.h"
 
+#include "base/text.h"
+
 static bool is_copy(const Node *node)
 {
     return node->op == OP_COPY || node->op == OP_CONVERT;
@@ -120,4 +122,10 @@ const Node *root_of(const Function *fn, const Node *node)
         node = node_operand(fn, node, 0);
     }
     return node;
+}
+
+bool call_constructs(const Function *fn, const Node *call)
+{
+    const char *name = node_operand(fn, call, 0)->name;
+    return name && call->operand_count > 1 && text_starts(name, "__ct_");
 }

@@ -38,3 +38,6 @@ bool comparison_holds(Op op, Wide left, Wide right);
 
 /* The variable, or the pointer value, that a place or a pointer lies within. */
 const Node *root_of(const Function *fn, const Node *node);
+
+/* Whether a call is of a C++ constructor, which makes its first argument. */
+bool call_constructs(const Function *fn, const Node *call);

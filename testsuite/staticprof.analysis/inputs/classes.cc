@@ -14,6 +14,30 @@ class Grid {
 void by_reference(const std::size_t &n) { for (std::size_t i = 0; i < n; i++) mark_reference(); }
 enum class Level : unsigned short { low = 3, high = 40000 };
 void up_to(Level level) { for (unsigned i = 0; i < unsigned(level); i++) mark_level(); }
+MARK(least) MARK(own_iterator) MARK(product)
+void least(int n) { for (int i = 0; i < std::min(n, 400); i++) mark_least(); }
+struct Range {
+    struct At {
+        int i;
+        int operator*() const { return i; }
+        At &operator++() { ++i; return *this; }
+        bool operator!=(const At &other) const { return i != other.i; }
+    };
+    int n;
+    At begin() const { return {0}; }
+    At end() const { return {n}; }
+};
+struct Matrix {
+    int rows, cols;
+    Matrix(int rows, int cols) : rows(rows), cols(cols) {}
+    Matrix(const Matrix &other) : rows(other.rows), cols(other.cols) {}
+    Matrix operator*(const Matrix &b) const
+    {
+        Matrix c(rows, b.cols);
+        for (int i = 0; i < rows * cols * b.cols; i++) mark_product();
+        return c;
+    }
+};
 int main()
 {
     Grid small(3, 4), large(50, 60);
@@ -27,4 +51,8 @@ int main()
     int n = 66;
     [n] { for (int i = 0; i < n; i++) mark_lambda(); }();
     up_to(Level::high);
+    least(500); least(30);
+    for (int i : Range{350}) (void)i, mark_own_iterator();
+    Matrix a(2, 3), b(3, 4);
+    a * b;
 }
