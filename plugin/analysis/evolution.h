@@ -4,7 +4,8 @@
  *
  * What follows from SSA form alone is proved. What passes through memory or comes back from a call
  * is supposed. A value is worked out when it is first asked for, and then kept.
- * evolution.c follows values, memory.c loads and translation.c calls; each needs the others. */
+ * evolution.c follows values, phis.c PHIs, memory.c loads and translation.c calls; each needs the
+ * others. */
 #pragma once
 
 #include "analysis/cfg_info.h"
@@ -123,6 +124,13 @@ const Expression *evolution_stated(const Evolution *evolution, StatedValue state
 /* A new ATOM_PHI of a loop, for a PHI statement or for a place in memory. */
 const Expression *evolution_variable(const Evolution *evolution, int loop, const Node *phi,
                                      const Access *access);
+
+/* The value of a PHI, or NULL. */
+const Expression *evolution_merged(const Evolution *evolution, const Node *phi);
+
+/* The answer kept for a question, which is `fresh` if there was none. */
+const Expression *evolution_remembered(const Evolution *evolution, uint64_t question,
+                                       const Expression *fresh);
 
 /* Whether a call that RETURNS_CHUNK is the first, and not one that asks for more. */
 bool evolution_gives_chunk(const Evolution *evolution, const Node *call);
