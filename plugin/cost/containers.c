@@ -15,6 +15,8 @@ static const StatedCost *stated_cost(int family, const char *name)
         HEAP = FAMILY_HEAP,
         ADAPTOR = FAMILY_ADAPTOR,
         ALGORITHM = FAMILY_ALGORITHM,
+        STREAM = FAMILY_STREAM,
+        REGEX = FAMILY_REGEX,
         ANY = FAMILY_ALGORITHM - 1,
     };
     static const StatedCost rows[] = {
@@ -45,6 +47,9 @@ static int family_of(const char *owner)
         {FAMILY_HEAP, "priority_queue"},
         {FAMILY_ADAPTOR, "stack queue"},
         {FAMILY_ALGORITHM, "std _V2 __cxx11"},
+        {FAMILY_STREAM, "basic_ostringstream basic_istringstream basic_stringstream basic_ifstream "
+                        "basic_ofstream basic_fstream"},
+        {FAMILY_REGEX, "basic_regex"},
     };
     for (int i = 0; i < LENGTH(families); i++)
         if (word_is_among(owner, families[i].owners))
@@ -79,6 +84,11 @@ static StandardFunction describe(Arena *arena, const char *name)
     if (function.cost && family == FAMILY_ALGORITHM &&
         ((text_equal(parts.own, "move") && text_ends(function.parameters, "&)")) ||
          (function.cost->subject == SUBJECT_JOINED && !strstr(function.parameters, "string"))))
+        function.cost = NULL;
+    /* Only the iterators of linked containers have to walk. */
+    if (function.cost && text_equal(parts.own, "distance") &&
+        !strstr(function.parameters, "_Rb_tree_") && !strstr(function.parameters, "ist_") &&
+        !strstr(function.parameters, "_Node_"))
         function.cost = NULL;
     function.family = function.cost ? family : 0;
     return function;

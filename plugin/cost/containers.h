@@ -14,6 +14,8 @@ enum {
     FAMILY_HEAP = 1 << 6,
     FAMILY_ADAPTOR = 1 << 7,
     FAMILY_ALGORITHM = 1 << 8, /* a function that is no member */
+    FAMILY_STREAM = 1 << 9,
+    FAMILY_REGEX = 1 << 10,
 };
 
 typedef enum {

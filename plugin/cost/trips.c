@@ -53,9 +53,19 @@ static const Expression *start_of(const Sizer *sizer, const Node *phi)
     return evolution_value(sizer->evolution, variable_start(sizer->cfg, phi));
 }
 
+static Visit finds_memory(void *context, const Atom *atom)
+{
+    (void)context;
+    return atom->kind == ATOM_LOAD || atom->kind == ATOM_PHI ? VISIT_STOP : VISIT_OPERANDS;
+}
+
 static Polynomial by_iterators(const Walk *walk, const Node *test)
 {
     const Sizer *sizer = walk->sizer;
+    /* What a container was made from says more than its name. */
+    const Expression *formula = loop_formula(&sizer->analysis->tests, walk->loop);
+    if (formula && !expression_visit(formula, finds_memory, NULL))
+        return (Polynomial){0};
     Slice slice = slice_of(sizer->cfg, test, walk->loop, 0);
     FOR_SLICE (call, slice) {
         if (call->op != OP_CALL || call->operand_count < 2 ||

@@ -44,6 +44,9 @@ static const char *value_text(const Writer *writer, const Atom *atom)
         return "\"...\"";
     if (node->op == OP_FIELD && atom->kind == ATOM_VALUE)
         return arena_printf(writer->arena, "offsetof(%s)", node->name ? node->name : "?");
+    /* Where a function builds an object that it returns, the source's name is lost. */
+    if (node->op == OP_UNKNOWN && type_is_pointer(node->type))
+        return "result";
     if (node->block < 0)
         return node->name ? node->name : "unnamed";
     if (node->name && !writer->is_numbered)

@@ -19,12 +19,29 @@ typedef struct {
 static bool reads_library_field(const Expression *a)
 {
     for (int i = 0; i < a->count; i++) {
-        const Node *node = a->terms[i].factors[0]->node;
+        const Atom *atom = a->terms[i].factors[0];
+        const Node *node = atom->node;
+        const Expression *address = atom->kind == ATOM_LOAD ? atom->operands[0] : NULL;
+        if (address && !node->name && reads_library_field(address))
+            return true;
         if (node && node->name &&
             (text_starts(node->name, "_M_") || text_starts(node->name, "__for_")))
             return true;
     }
     return false;
+}
+
+/* The variable of a range-based `for` that refers to the object around an address, or NULL. */
+static const char *reference_to(Arena *arena, const FunctionAnalysis *analysis,
+                                const Expression *address)
+{
+    const Function *fn = analysis->fn;
+    for (const Node *node = fn->nodes; node < fn->nodes + statement_count(fn); node++)
+        if (node->op == OP_CALL && node->name && type_is_pointer(node->type) &&
+            expressions_alike(
+                address, expression_timeless(arena, evolution_value(analysis->evolution, node))))
+            return node->name;
+    return NULL;
 }
 
 /* The object at an address, as the routine itself spells it if it does. */
@@ -35,6 +52,10 @@ static const char *object_text(const Writer *writer, const Extent *extent, bool 
     const Function *fn = analysis->fn;
     const Expression *address = expression_timeless(arena, extent->of);
     const Atom *base = expression_base(address);
+    const char *element =
+        reads_library_field(address) ? reference_to(arena, analysis, address) : NULL;
+    if (element)
+        return extent->member ? arena_printf(arena, "%s.%s", element, extent->member) : element;
     bool is_whole = base && address->constant == 0 && !extent->member;
     for (const Node *node = fn->nodes + statement_count(fn);
          !is_whole && node < fn->nodes + fn->node_count; node++) {

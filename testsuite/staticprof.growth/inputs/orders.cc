@@ -3,7 +3,9 @@
 #include <deque>
 #include <list>
 #include <map>
+#include <regex>
 #include <set>
+#include <sstream>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -24,6 +26,13 @@ extern "C" {
 /* v.size()^2 hidden */ void drain(Ints &v) { while (!v.empty()) v.erase(v.begin()); }
 /* q.size() */ void drain_deque(deque<int> &q) { while (!q.empty()) q.erase(q.begin()); }
 /* n */ void at_end(Ints &v, int n) { for (int i = 0; i < n; i++) v.insert(v.end(), i); }
+/* n */ int own_vector(int n) { Ints v(n); int t = 0; for (int x : v) t += x; return t; }
+/* 1 */ int fixed_vector() { Ints v(100); int t = 0; for (int x : v) t += x; return t; }
+/* bags.size()*bag.items.size() */ int nested(const vector<Bag> &bags) { int t = 0; for (auto &bag : bags) for (int x : bag.items) t += x; return t; }
+/* s.size() */ int ranked(const set<int> &s) { return distance(s.begin(), s.end()); }
+/* 1 */ int spanned(const Ints &v) { return distance(v.begin(), v.end()); }
+/* n */ size_t printed(int n) { size_t t = 0; for (int i = 0; i < n; i++) { ostringstream o; o << i; t += o.tellp(); } return t; }
+/* s.size() */ bool matched(const string &s) { return regex_search(s, regex("a+b")); }
 /* 1 */ int first(Ints v) { return v[0]; }
 /* n*v.size() hidden */ int copies(const Ints &v, int n) { int t = 0; for (int i = 0; i < n; i++) t += first(v); return t; }
 /* n^2 hidden */ size_t rebuilt(int n) { string s; for (int i = 0; i < n; i++) s = s + "x"; return s.size(); }
