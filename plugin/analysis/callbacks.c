@@ -7,12 +7,15 @@
 #include <math.h>
 
 #define TYPICAL_ITEMS 64 /* of an array whose size is not a constant */
+#define FIRST_CALLS 0.25 /* of those with a once flag that lies in some object */
 #define SELDOM_CALLS 1e-3
 /* Of a function in a structure that is given to code which is neither a unit nor a system's. */
 #define DOUBTFUL_CALLS 1e-5
 
 /* std::thread hands its work to the library in a virtual function. */
 #define THREAD_START "_ZNSt6thread15_M_start_thread"
+#define THREAD_STATE "_ZNSt6thread11_State_impl"
+#define THREAD_BODY "6_M_runEv"
 #define THREAD_RUN "_ZTVNSt6thread6_StateE#2"
 /* std::call_once leaves a function in a variable, where the library looks for it. */
 #define CALL_ONCE "_ZSt9call_once"
@@ -60,11 +63,31 @@ static Ints held_by(Finder *finder, int r, const Node *variable, References stor
     return held;
 }
 
+/* Each constructor of std::thread makes a state of its own class, which has the body. */
+static Ints thread_bodies(Finder *finder, int r)
+{
+    const Routine *routines = finder->program->routines.at;
+    Ints all = trace_slot(&finder->tracer, THREAD_RUN).routines, own = {0};
+    for (int c = 0; c < routines[r].fn->call_count; c++) {
+        const char *called =
+            call_symbol(routines[r].fn, &routines[r].fn->nodes[routines[r].fn->calls[c]]);
+        for (int i = 0; called && text_starts(called, THREAD_STATE) && i < all.count; i++) {
+            const Routine *body = &routines[all.at[i]];
+            size_t length = strlen(body->fn->symbol);
+            if (text_ends(body->fn->symbol, THREAD_BODY) &&
+                strncmp(called, body->fn->symbol, length - strlen(THREAD_BODY)) == 0 &&
+                program_find(finder->program, routines[r].unit, body->fn->symbol) == all.at[i])
+                PUSH(finder->arena, own, all.at[i]);
+        }
+    }
+    return own.count ? own : all;
+}
+
 void add_callbacks(Finder *finder, int r, const Node *call, References stores)
 {
     const Function *fn = finder->program->routines.at[r].fn;
     if (text_starts(call_symbol(fn, call), THREAD_START)) {
-        add_fan(finder, r, call, 1, trace_slot(&finder->tracer, THREAD_RUN).routines);
+        add_fan(finder, r, call, 1, thread_bodies(finder, r));
         return;
     }
     for (int i = 1; i < call->operand_count; i++) {
@@ -86,18 +109,24 @@ void add_callbacks(Finder *finder, int r, const Node *call, References stores)
     }
 }
 
-/* Whether only system headers call a routine. */
-static bool is_internal(const Finder *finder, int r)
+/* How often what an instance of std::call_once is given runs, for one call; 0 for once in all. That
+ * depends on how long the flags last, and each std::future has its own. */
+static double once_times(const Finder *finder, int r)
 {
     References calls = finder->flow->calls[r];
-    for (int i = 0; i < calls.count; i++)
-        if (!(reference_function(finder->flow, calls.at[i])->flags & FN_SYSTEM))
-            return false;
-    return true;
+    double times = 0;
+    for (const Reference *call = calls.at; call < calls.at + calls.count; call++) {
+        const Function *fn = reference_function(finder->flow, *call);
+        Op holder = call->node->operand_count > 1 ? root_of(fn, node_operand(fn, call->node, 1))->op
+                                                  : OP_GLOBAL;
+        times = fmax(times, holder == OP_GLOBAL                             ? 0
+                            : holder == OP_LOCAL || (fn->flags & FN_SYSTEM) ? 1
+                                                                            : FIRST_CALLS);
+    }
+    return times;
 }
 
-/* An instance of std::call_once runs what its helper stores. A user's flag is taken to last for the
- * whole run, but each std::future has its own. */
+/* An instance of std::call_once runs what its helper stores. */
 void add_once_call(Finder *finder, int r, const Node *call, int helper)
 {
     if (!text_starts(finder->program->routines.at[r].fn->symbol, CALL_ONCE))
@@ -108,7 +137,8 @@ void add_once_call(Finder *finder, int r, const Node *call, int helper)
             continue;
         Trail stored =
             trace_pointer(&finder->tracer, (Reference){helper, node_operand(fn, node, 1)});
-        add_fan(finder, r, call, 1, stored.routines)->is_once = !is_internal(finder, r);
+        double times = once_times(finder, r);
+        add_fan(finder, r, call, times > 0 ? times : 1, stored.routines)->is_once = times == 0;
     }
 }
 

@@ -47,6 +47,20 @@ bool shares_root(const Read *read, const Node *node)
     return root && expression_visit(read->access.address, finds_atom, (void *)root);
 }
 
+bool leads_to_place(const Read *read, const Node *node)
+{
+    if (!is_data_pointer(node))
+        return false;
+    const Function *fn = read->evolution->fn;
+    const Node *root = root_of(fn, node);
+    bool is_from_getter = root->op == OP_CALL && root->operand_count > 1 && reads_vector_end(read);
+    for (int depth = 0; is_from_getter && root->op == OP_CALL && root->operand_count > 1 &&
+                        depth < MOST_CALL_DEPTH;
+         depth++)
+        root = root_of(fn, node_operand(fn, root, 1));
+    return shares_root(read, node) || (is_from_getter && shares_root(read, root));
+}
+
 static bool may_be_pointed_at(const MemoryLocation *location)
 {
     return location && (location->escapes || location->is_shared);
@@ -193,16 +207,20 @@ static Effect result_effect(const Read *read, const Node *call, const Evolution 
 }
 
 /* The argument, counted from 1, that points into the same object as the place; or 0. */
-static int passing_operand(const Read *read, const Node *call)
+/* The first operand after `last` that leads to the place, or 0. */
+static int passing_operand_after(const Read *read, const Node *call, int last)
 {
-    for (int i = 1; i < call->operand_count; i++) {
+    for (int i = last + 1; i < call->operand_count; i++) {
         const Node *argument = node_operand(read->evolution->fn, call, i);
-        if ((argument->op == OP_ADDRESS ||
-             (argument->type == TY_POINTER && !op_is_place(argument->op))) &&
-            shares_root(read, argument))
+        if (leads_to_place(read, argument))
             return i;
     }
     return 0;
+}
+
+static int passing_operand(const Read *read, const Node *call)
+{
+    return passing_operand_after(read, call, 0);
 }
 
 static Effect chunk_effect(const Read *read, const Node *call, const LibraryFunction *known,
@@ -273,7 +291,7 @@ static bool may_resize(const Read *read, const Node *call, int callee)
 {
     for (int i = 1; i < call->operand_count; i++)
         if (read->evolution->all->vectors.resized[callee] >> (i - 1) % 64 & 1 &&
-            shares_root(read, node_operand(read->evolution->fn, call, i)))
+            leads_to_place(read, node_operand(read->evolution->fn, call, i)))
             return true;
     return false;
 }
@@ -341,8 +359,13 @@ static Effect routine_effect(const Read *read, const Node *call, const Evolution
     const Node *end = callee ? evolution_return(callee) : NULL;
     if (!end || (operand && names_it))
         return unknown_effect;
-    return operand ? passed_effect(read, call, callee, operand, wants_value)
-                   : callee_effect(read, call, callee, read->access, end->block, wants_value);
+    if (!operand)
+        return callee_effect(read, call, callee, read->access, end->block, wants_value);
+    /* Two parts of one object may be passed, as to swap. */
+    Effect effect = passed_effect(read, call, callee, operand, wants_value);
+    while (effect.kind == EFFECT_NONE && (operand = passing_operand_after(read, call, operand)))
+        effect = passed_effect(read, call, callee, operand, wants_value);
+    return effect;
 }
 
 static Effect call_effect(const Read *read, const Node *call, bool wants_value)

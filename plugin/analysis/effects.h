@@ -32,6 +32,11 @@ static inline bool is_variable(const Atom *atom)
     return atom && atom->kind == ATOM_ADDRESS;
 }
 
+static inline bool is_data_pointer(const Node *node)
+{
+    return node->op == OP_ADDRESS || (node->type == TY_POINTER && !op_is_place(node->op));
+}
+
 static inline int64_t store_key(const MemoryLocation *location, const Node *root)
 {
     return location ? (intptr_t)location : (intptr_t)root;
@@ -62,6 +67,9 @@ bool is_settled(const Read *read, const Node *node, int depth);
 
 /* Whether a place or a pointer plainly lies within the same object as the place that is read. */
 bool shares_root(const Read *read, const Node *node);
+
+/* The same for a pointer that is passed or kept. A vector may also be what a getter returns. */
+bool leads_to_place(const Read *read, const Node *node);
 
 static inline bool reads_vector_end(const Read *read)
 {

@@ -110,6 +110,9 @@ const Expression *memory_read(const Evolution *evolution, const Access *access, 
 const Expression *unless_empty(const Evolution *evolution, const Access *access,
                                const Expression *value);
 
+/* The size in bytes of a vector, if a block tests whether that is full; or NULL. */
+const Expression *vector_bytes_tested(const Evolution *evolution, int block);
+
 /* The stated value of a place, or NULL. */
 const Expression *memory_stated(const Evolution *evolution, const Access *access);
 

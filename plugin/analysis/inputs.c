@@ -146,7 +146,8 @@ static Inputs wanted_by(Finder *finder, int r, int *sizes)
         Gatherer in = {function->evolution, &inputs, is_size, false};
         for (int b = 0; b < function->fn->cfg.node_count; b++) {
             const Test *test = &function->tests.at[b];
-            if (test->counts != is_size)
+            gather(&in, is_size ? test->bytes : NULL);
+            if (test->bytes || test->counts != is_size)
                 continue;
             gather(&in, test->unwrapped);
             gather(&in, test->exact);

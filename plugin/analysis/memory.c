@@ -214,8 +214,9 @@ const Expression *read_at(const Evolution *evolution, const Access *access, int 
         return NULL;
     Read read = {evolution, *access, NULL, block, statement, fuel, call_depth, -1};
     /* The address of a vector within a structure has passed through a pointer's type. */
-    if (reads_vector_end(&read))
-        read.access.address = expression_unwrap(evolution->all->arena, access->address);
+    const Expression *plain =
+        reads_vector_end(&read) ? expression_unwrap(evolution->all->arena, access->address) : NULL;
+    read.access.address = plain ? plain : access->address;
     read.base = expression_base(read.access.address);
     if (is_variable(read.base) && read.base->node->bits == access->type.bits) {
         read.access.location = read.base->location;

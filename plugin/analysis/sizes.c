@@ -6,6 +6,7 @@
 #define MOST_CALLERS 3 /* through which one stored value is followed */
 #define MOST_MERGES 16 /* PHIs that one variable passes through */
 #define LEAST_SIZE 2
+#define MOST_DEFAULT 1000000000 /* a greater one means that there is no limit */
 
 enum {
     NOT_ASKED,
@@ -72,7 +73,10 @@ const Expression *size_by_default(const Evolution *evolution, const Atom *atom)
         const Node *given = default_of_phi(evolution, atom->node);
         size = given ? evolution_value(evolution, given) : NULL;
     }
-    return expression_is_constant(size) && size->constant >= LEAST_SIZE ? size : NULL;
+    return expression_is_constant(size) && size->constant >= LEAST_SIZE &&
+                   size->constant <= MOST_DEFAULT
+               ? size
+               : NULL;
 }
 
 static bool settle(void *context, const Atom *atom, const Expression **replacement);
@@ -118,15 +122,17 @@ static bool settle(void *context, const Atom *atom, const Expression **replaceme
 
 static int64_t stored_size(Evolutions *all, const MemoryLocation *location)
 {
-    Wide known = location->first_value;
+    Wide known = location->first_value, most = INT64_MAX;
     bool same = !location->starts_variously && location->stores.count <= MOST_SOURCES;
     for (int i = 0; same && i < location->stores.count; i++) {
         const Evolution *evolution = &all->routines[location->stores.at[i].routine];
         const Node *value = node_operand(evolution->fn, location->stores.at[i].node, 1);
-        same = is_parsed(all, evolution->fn, value) ||
-               agrees((Scope){evolution, 0}, evolution_value(evolution, value), &known);
+        if (is_parsed(all, evolution->fn, value))
+            most = MOST_DEFAULT;
+        else
+            same = agrees((Scope){evolution, 0}, evolution_value(evolution, value), &known);
     }
-    return same && known >= LEAST_SIZE && known <= INT64_MAX ? (int64_t)known : NO_SIZE;
+    return same && known >= LEAST_SIZE && known <= most ? (int64_t)known : NO_SIZE;
 }
 
 bool size_of_load(Evolutions *all, const Atom *load, Wide *size)

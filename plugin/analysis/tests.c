@@ -80,6 +80,7 @@ Tests tests_find(Arena *arena, const Evolution *evolution)
         test->unwrapped = test->unwrapped == test->exact ? NULL : test->unwrapped;
         test->counts = staying_edge(cfg, b) >= 0 && variable_in(evolution, plain, loop) &&
                        runs_on_every_pass(cfg, b, loop);
+        test->bytes = vector_bytes_tested(evolution, b);
         count_exits(&tests, b);
     }
     for (int i = 0; i < cfg->search.count; i++) {

@@ -7,6 +7,7 @@ typedef struct {
     /* As evolution_test gives it, in terms of loop counters; and the same supposing that nothing
      * wraps, or NULL if that changes nothing. */
     const Expression *exact, *unwrapped;
+    const Expression *bytes; /* of a vector, if it tests whether that is full; or NULL */
     bool counts; /* it can leave its loop, every pass runs it, and the loop's variables decide it */
     int next_exit; /* the block of the loop's next such test, or -1 */
 } Test;

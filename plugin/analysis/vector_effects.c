@@ -91,8 +91,6 @@ typedef enum {
  * vectors' elements are supposed to be distinct objects. */
 static Likeness likeness(const Read *read, const Node *call, int operand)
 {
-    if (operand >= call->operand_count)
-        return OTHER_VECTOR;
     const Node *pointer = node_operand(read->evolution->fn, call, operand);
     const Node *root = root_of(read->evolution->fn, pointer);
     if ((op_is_place(root->op) || root->op == OP_PARAMETER) && !shares_root(read, pointer))
@@ -112,7 +110,7 @@ static Likeness likeness(const Read *read, const Node *call, int operand)
     bool is_plain = own && (is_variable(own) || own->kind == ATOM_PARAMETER);
     return is_plain && other && other->hash != own->hash &&
                    (is_variable(other) || other->kind == ATOM_PARAMETER ||
-                    is_vector_start(other->node))
+                    (other->kind == ATOM_LOAD && is_vector_start(other->node)))
                ? OTHER_VECTOR
                : MAYBE_SAME;
 }
@@ -126,8 +124,10 @@ Effect vector_member_effect(const Read *read, const Node *call, VectorMember mem
     Likeness object = likeness(read, call, 1);
     if (object == SAME_VECTOR && is_finish && wants_value)
         return (Effect){EFFECT_WRITES, finish_after(read, call, member)};
-    bool writes = object != OTHER_VECTOR ||
-                  (vector_takes_other(member) && likeness(read, call, 2) != OTHER_VECTOR);
+    bool writes = object != OTHER_VECTOR;
+    for (int i = 2; member.takes_others && i < call->operand_count; i++)
+        writes |= is_data_pointer(node_operand(read->evolution->fn, call, i)) &&
+                  likeness(read, call, i) != OTHER_VECTOR;
     return (Effect){writes ? EFFECT_WRITES : EFFECT_NONE, NULL};
 }
 
@@ -135,8 +135,7 @@ bool keeps_vector(const Read *read, const Node *statement)
 {
     for (int i = statement->op == OP_STORE; i < statement->operand_count; i++) {
         const Node *value = node_operand(read->evolution->fn, statement, i);
-        if ((value->op == OP_ADDRESS || (value->type == TY_POINTER && !op_is_place(value->op))) &&
-            shares_root(read, value))
+        if (leads_to_place(read, value))
             return true;
     }
     return false;
@@ -156,5 +155,19 @@ const Expression *unless_empty(const Evolution *evolution, const Access *access,
     finish.fn = access->fn;
     finish.node = access->place;
     finish.location = access->location;
-    return expression_suppose(arena, expression_atom(arena, finish, 0));
+    return finish.operands[0] ? expression_suppose(arena, expression_atom(arena, finish, 0)) : NULL;
+}
+
+const Expression *vector_bytes_tested(const Evolution *evolution, int block)
+{
+    const Node *load;
+    if (!evolution->all->vectors.members[evolution->routine].change ||
+        vector_full_edge(evolution->fn, block, &load) < 0)
+        return NULL;
+    Access finish = {.address = evolution_address(evolution, node_operand(evolution->fn, load, 0)),
+                     .type = node_integer_type(load)};
+    Access start = vector_start_access(evolution->all, &finish);
+    return expression_add(
+        evolution->all->arena, evolution_value(evolution, load), -1,
+        memory_read(evolution, &start, load->block, (int)(load - evolution->fn->nodes)));
 }

@@ -54,12 +54,12 @@ static VectorMember describe(const Function *fn, NameParts parts)
     const char *name = strstr(fn->name, parts.qualified);
     bool starts_anew = word_is_among(parts.own, "vector operator= swap");
     if (name && word_is_among(parts.own, "vector operator= assign resize"))
-        return (VectorMember){change_by_parameters(name + strlen(parts.qualified), fn), starts_anew,
-                              0};
+        return (VectorMember){.change = change_by_parameters(name + strlen(parts.qualified), fn),
+                              .starts_anew = starts_anew};
     VectorChange change = text_starts(fn->symbol, "_ZNK") ? VECTOR_KEEPS : VECTOR_CHANGES;
     for (int i = 0; i < LENGTH(rows); i++)
         change = word_is_among(parts.own, rows[i].names) ? rows[i].change : change;
-    return (VectorMember){change, starts_anew, 0};
+    return (VectorMember){.change = change, .starts_anew = starts_anew};
 }
 
 static uint64_t parameter_bit(const Function *fn, const Node *node)
@@ -97,7 +97,7 @@ static uint64_t resized_parameters(const Routine *routine, const uint64_t *resiz
 
 static uint64_t resized_by_member(VectorMember member)
 {
-    return (member.change != VECTOR_KEEPS ? 1 : 0) | (vector_takes_other(member) ? 2 : 0);
+    return (member.change != VECTOR_KEEPS ? 1 : 0) | (member.takes_others ? ~UINT64_C(1) : 0);
 }
 
 /* Callees come first. A call that closes a cycle may resize whatever it is given. */
@@ -153,6 +153,8 @@ Vectors vectors_find(Arena *arena, const ValueFlow *flow)
         if (element > 0 && text_equal(parts.owner, "vector") && *parts.own != '_') {
             members[r] = describe(fn, parts);
             members[r].element = element;
+            members[r].takes_others = members[r].change != VECTOR_KEEPS &&
+                                      (strstr(fn->name, "&&") || text_equal(parts.own, "swap"));
         }
     }
     arena_free(&scratch);
@@ -172,4 +174,19 @@ bool is_vector_start(const Node *place)
 bool is_vector_finish(const Node *place)
 {
     return is_field(place, "_M_finish");
+}
+
+int vector_full_edge(const Function *fn, int block, const Node **finish)
+{
+    const Node *test = fn->flags & FN_SYSTEM ? block_ending(fn, block, OP_IF) : NULL;
+    if (!test)
+        return -1;
+    Condition condition = condition_of(fn, test);
+    const Node *end = condition.left, *room = condition.right;
+    if ((condition.op != OP_EQ && condition.op != OP_NE) || end->op != OP_LOAD ||
+        room->op != OP_LOAD || !is_vector_finish(node_operand(fn, end, 0)) ||
+        !is_field(node_operand(fn, room, 0), "_M_end_of_storage"))
+        return -1;
+    *finish = end;
+    return block_edge(fn, block, condition.op == OP_EQ ? KIND_TRUE : KIND_FALSE);
 }

@@ -20,8 +20,9 @@ typedef enum {
 
 typedef struct {
     uint8_t change;
-    bool starts_anew; /* the other members are supposed to leave the elements where they are */
-    int element;      /* its size in bytes */
+    bool starts_anew;  /* the other members are supposed to leave the elements where they are */
+    bool takes_others; /* it may move from a vector that it is given */
+    int element;       /* its size in bytes */
 } VectorMember;
 
 typedef struct {
@@ -34,11 +35,8 @@ typedef struct {
 
 Vectors vectors_find(Arena *arena, const ValueFlow *flow);
 
-/* Whether it changes the vector that is its next argument, too. */
-static inline bool vector_takes_other(VectorMember member)
-{
-    return member.starts_anew && (member.change == VECTOR_MOVED || member.change == VECTOR_CHANGES);
-}
+/* The edge by which push_back finds its vector full, or -1. `finish` gets the load of that end. */
+int vector_full_edge(const Function *fn, int block, const Node **finish);
 
 bool is_vector_start(const Node *place);
 bool is_vector_finish(const Node *place);

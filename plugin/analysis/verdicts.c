@@ -1,7 +1,13 @@
 #include "analysis/verdicts.h"
 
+#include "base/text.h"
+#include "ir/values.h"
+
+#include <math.h>
+
 /* A size that is only typical is no reason to think that a loop hardly runs. */
 #define LEAST_TYPICAL_STAYS 1
+#define USUALLY_FULL 0.1 /* of the calls of push_back; the median of the training programs */
 
 int switch_edge(const Function *fn, const Node *test, Wide value)
 {
@@ -34,6 +40,44 @@ static Verdict trips_verdict(const Setting *setting, int block)
                      stays.varies};
 }
 
+/* A vector doubles, so its pushes move about two elements each, whatever its size. */
+static Verdict fullness_verdict(const Setting *setting, int block, int edge)
+{
+    const Evolution *evolution = setting->tests->evolution;
+    int element = evolution->all->vectors.members[evolution->routine].element;
+    const Test *test = &setting->tests->at[block];
+    Average bytes = element ? average_value(setting, test->bytes, block) : (Average){0};
+    return (Verdict){.value =
+                         bytes.evidence ? 2 / (fmax(bytes.mean, 0) / element + 4) : USUALLY_FULL,
+                     .edge = edge,
+                     .kind = VERDICT_FULL,
+                     .varies = true};
+}
+
+/* Every thread has a number, so a test of it goes both ways, though the analysis follows only
+ * thread 0. */
+static bool tests_thread_number(const Evolution *evolution, int block)
+{
+    const Node *test = block_ending(evolution->fn, block, OP_IF);
+    test = test ? test : block_ending(evolution->fn, block, OP_SWITCH);
+    const Node *number = test->op == OP_IF ? condition_of(evolution->fn, test).left
+                                           : node_operand(evolution->fn, test, 0);
+    number = value_origin(evolution->fn, number);
+    if (number->op == OP_REM || number->op == OP_AND)
+        number = value_origin(evolution->fn, node_operand(evolution->fn, number, 0));
+    const char *symbol = number->op == OP_CALL ? call_symbol(evolution->fn, number) : NULL;
+    return symbol && text_starts(symbol, "omp_get_");
+}
+
+/* Whether some way out of a block, other than `edge`, has code of its own. */
+static bool has_other_side(const CfgInfo *cfg, int block, int edge)
+{
+    FOR_OUT (e, &cfg->fn->cfg, block)
+        if (e != edge && !post_dominates(cfg, cfg->through[edge_target(cfg->fn, e)], block))
+            return true;
+    return false;
+}
+
 static Verdict outcome_verdict(const Setting *setting, int block)
 {
     const Function *fn = setting->tests->evolution->fn;
@@ -47,6 +91,9 @@ static Verdict outcome_verdict(const Setting *setting, int block)
                          .varies = true};
     int edge = test ? switch_edge(fn, test, value)
                     : block_edge(fn, block, outcome.mean > 0 ? KIND_TRUE : KIND_FALSE);
+    if (tests_thread_number(setting->tests->evolution, block) &&
+        has_other_side(setting->tests->evolution->cfg, block, edge))
+        return (Verdict){0};
     return (Verdict){1,
                      edge,
                      VERDICT_CONSTANT,
@@ -84,7 +131,10 @@ Verdicts verdicts_find(Arena *arena, const Setting *setting)
     Verdicts verdicts = {NEW(arena, Verdict, cfg->graph.node_count),
                          NEW(arena, double, cfg->loops.count)};
     for (int b = 0; b < cfg->graph.node_count; b++) {
-        if (tests->at[b].counts)
+        if (tests->at[b].bytes)
+            verdicts.at[b] =
+                fullness_verdict(setting, b, vector_full_edge(cfg->fn, b, &(const Node *){NULL}));
+        else if (tests->at[b].counts)
             verdicts.at[b] = trips_verdict(setting, b);
         else if (tests->at[b].exact)
             verdicts.at[b] = outcome_verdict(setting, b);

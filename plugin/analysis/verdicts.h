@@ -8,6 +8,7 @@ typedef enum {
     VERDICT_CONSTANT, /* it always takes `edge` */
     VERDICT_TRIPS,    /* it takes `edge`, which stays in its loop, `value` times for one entry */
     VERDICT_SHARE,    /* it takes `edge` on the share `value` of its runs */
+    VERDICT_FULL,     /* the same, where that edge makes a vector grow */
 } VerdictKind;
 
 typedef struct {

@@ -261,12 +261,34 @@ static bool is_plain(const Term *term)
            !expression_visit(&(Expression){.terms = term, .count = 1}, finds_size, NULL);
 }
 
+/* A tile runs from its start to min(start + width, end). This gives the width, or NULL. */
+static const Expression *tile_width(Arena *arena, const Expression *a)
+{
+    for (int i = 0; a && a->count > 1 && i < a->count; i++) {
+        const Atom *least = expression_base(&(Expression){.terms = &a->terms[i], .count = 1});
+        bool is_least = least && least->kind == ATOM_OPERATION && least->op == OP_MIN;
+        const Expression *rest =
+            is_least ? expression_add(arena, a, -1, expression_of(arena, least)) : NULL;
+        for (int k = 0; rest && k < 2; k++) {
+            const Expression *width = expression_add(arena, rest, 1, least->operands[k]);
+            if (width && width->count < rest->count + least->operands[k]->count &&
+                width->count <= 1 &&
+                (width->count ? width->terms->coefficient > 0 && !is_counter(width->terms)
+                              : width->constant > 0))
+                return width;
+        }
+    }
+    return NULL;
+}
+
 /* A difference such as `end - start` is one size. Whatever else is subtracted is left out, but for
  * a counter, which makes a nest triangular. */
 Polynomial extent_of_value(const Sizer *sizer, const Expression *a)
 {
     Arena *arena = sizer->arena;
     a = expression_unwrap(arena, evolution_expand(sizer->evolution, a));
+    const Expression *width = tile_width(arena, a);
+    a = width ? width : a;
     if (a && a->count > 1 && expression_timeless(arena, a)->count < a->count)
         a = expression_timeless(arena, a);
     if (!a || (a->count == 0 && fabs((double)a->constant) > NO_LIMIT))

@@ -107,6 +107,12 @@ static const Expression *measure_of(const Sizer *sizer, int block)
     return is_pointer ? NULL : difference;
 }
 
+static Visit finds_element(void *context, const Atom *atom)
+{
+    (void)context;
+    return atom->kind == ATOM_LOAD && atom->operands[0]->count > 1 ? VISIT_STOP : VISIT_NEXT;
+}
+
 /* With the later parameter positive, as in `high - low`. */
 static const Expression *oriented(const Sizer *sizer, const Expression *measure)
 {
@@ -281,14 +287,22 @@ Recursion recursion_solve(const Sizer *sizer, Calls calls, bool is_mutual, Polyn
     const Extent *walked = polynomial_extent(found.calls);
     if (is_mutual || (found.bound == BOUND_KNOWN && !(walked && walked->kind == EXTENT_STRING)))
         return found.bound == BOUND_UNKNOWN ? (Recursion){BOUND_UNKNOWN, body, {0}} : found;
+    /* A test of a table's element is no measure, and may spare any call, as a memo does. */
+    bool has_memo = false;
     for (int b = 0, tried = 0; b < fn->cfg.node_count && tried < MOST_MEASURES; b++) {
         const Expression *measure = measure_of(sizer, b);
         tried += measure != NULL;
+        if (expression_visit(measure, finds_element, NULL)) {
+            has_memo = true;
+            continue;
+        }
         Recursion own = measure ? by_measure(sizer, calls, body, oriented(sizer, measure))
                                 : (Recursion){.bound = BOUND_UNKNOWN};
         if (own.bound == BOUND_KNOWN)
             return own;
         found = own.bound == BOUND_EXPONENTIAL ? own : found;
     }
-    return found.bound == BOUND_UNKNOWN ? (Recursion){BOUND_UNKNOWN, body, {0}} : found;
+    return found.bound == BOUND_UNKNOWN || (has_memo && found.bound == BOUND_EXPONENTIAL)
+               ? (Recursion){BOUND_UNKNOWN, body, {0}}
+               : found;
 }

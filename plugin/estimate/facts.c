@@ -146,8 +146,9 @@ static void decide_by_values(Decision *decision, double doubt)
     Fact fact = verdict->is_stated   ? FACT_STATED_VALUE
                 : verdict->is_proved ? FACT_TRIP_COUNT
                                      : FACT_SUPPOSED_TRIPS;
-    if (verdict->kind == VERDICT_SHARE)
-        decide(decision, verdict->edge, verdict->value, FACT_SHARE);
+    if (verdict->kind == VERDICT_SHARE || verdict->kind == VERDICT_FULL)
+        decide(decision, verdict->edge, verdict->value,
+               verdict->kind == VERDICT_FULL ? FACT_FULL : FACT_SHARE);
     if (verdict->kind == VERDICT_TRIPS)
         decide(decision, other_edge(fn, verdict->edge),
                fmin(1 / (verdict->value + 1), verdict->is_proved ? 1 : 1 - doubt), fact);

@@ -8,7 +8,7 @@ LOOP(dynamic, int, n, schedule(dynamic, 8))
 LOOP(guided, long, 5000, schedule(guided))
 LOOP(runtime, int, n, schedule(runtime))
 LOOP(wide, unsigned long, n, schedule(dynamic))
-MARK(collapsed) MARK(inner) MARK(region) MARK(single) MARK(task)
+MARK(collapsed) MARK(inner) MARK(region) MARK(single) MARK(task) MARK(master)
 void collapsed(int n, int m)
 {
 #pragma omp parallel for collapse(2)
@@ -27,6 +27,8 @@ void region(int n)
         for (int i = 0; i < n; i += 2) mark_region();
 #pragma omp single
         mark_single();
+#pragma omp master
+        mark_master();
     }
 }
 void tasks(int n)

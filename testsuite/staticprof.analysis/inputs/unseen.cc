@@ -42,4 +42,7 @@ void cond() { V v; if (many) v.resize(many); WALK(cond, v); }
 void reverse() { V v(500); for (auto it = v.rbegin(); it != v.rend(); ++it) mark_reverse(); for (auto it = v.end(); it != v.begin(); it--) mark_back(); }
 void check(const V &v) { if (!v.empty()) for (int i = 0; i < 500; i++) mark_empty(); }
 void empty() { V v; Sink s{&v}; s.run(); check(v); }
-int main() { lambda(); kept(); inserter(); cleared(); worklist(); swapped(); member(); getter(); virt(0); global(); some(); aliased(); matrix(); two(); erased(); popped(); thread(); rec(); grown(); pointer(); cond(); reverse(); empty(); }
+MARK(batch) MARK(chosen)
+void batch() { V v; std::vector<V> all; for (int i = 0; i < 500; i++) { v.push_back(i); WALK(batch, v); all.push_back(std::move(v)); } }
+void chosen() { V a(1), b(1); for (int i = 0; i < many; i++) (i ? a : b).push_back(i); WALK(chosen, a); }
+int main() { batch(); chosen(); lambda(); kept(); inserter(); cleared(); worklist(); swapped(); member(); getter(); virt(0); global(); some(); aliased(); matrix(); two(); erased(); popped(); thread(); rec(); grown(); pointer(); cond(); reverse(); empty(); }

@@ -33,6 +33,8 @@ extern "C" {
 /* 1 */ int spanned(const Ints &v) { return distance(v.begin(), v.end()); }
 /* n */ size_t printed(int n) { size_t t = 0; for (int i = 0; i < n; i++) { ostringstream o; o << i; t += o.tellp(); } return t; }
 /* s.size() */ bool matched(const string &s) { return regex_search(s, regex("a+b")); }
+/* unknown */ long memoised(int n, long *memo) { return n < 2 ? n : memo[n] ? memo[n] : memo[n] = memoised(n - 1, memo) + memoised(n - 2, memo); }
+/* n */ void tiled(int *a, int n) { for (int t = 0; t < n; t += 32) for (int i = t; i < min(t + 32, n); i++) a[i]++; }
 /* 1 */ int first(Ints v) { return v[0]; }
 /* n*v.size() hidden */ int copies(const Ints &v, int n) { int t = 0; for (int i = 0; i < n; i++) t += first(v); return t; }
 /* n^2 hidden */ size_t rebuilt(int n) { string s; for (int i = 0; i < n; i++) s = s + "x"; return s.size(); }
