@@ -98,6 +98,16 @@ void changes_add_call(const Sizer *sizer, const Changes *known, const Node *call
     }
 }
 
+void changes_add_store(const Sizer *sizer, const Node *store, Changes *changes)
+{
+    const Node *place = node_operand(sizer->fn, store, 0);
+    if (place->type == TY_AGGREGATE && node_operand(sizer->fn, store, 1)->op == OP_UNKNOWN)
+        note(sizer, changes,
+             extent_make(sizer, (Extent){EXTENT_CONTAINER,
+                                         .of = evolution_address(sizer->evolution, place)}),
+             (Change){.effect = SIZE_RESETS, .block = store->block, .empties = true});
+}
+
 static Visit finds_other_than_input(void *context, const Atom *atom)
 {
     (void)context;

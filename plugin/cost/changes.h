@@ -17,6 +17,10 @@ typedef VECTOR(Change) Changes;
 /* Those of one call. `known` is by routine: what changes_of_inputs gave, so far. */
 void changes_add_call(const Sizer *sizer, const Changes *known, const Node *call, Changes *changes);
 
+/* That of a store. From C++20, GCC turns a container's default constructor into a store of zeroes.
+ */
+void changes_add_store(const Sizer *sizer, const Node *store, Changes *changes);
+
 /* Those that a caller can see. */
 Changes changes_of_inputs(const Sizer *sizer, Changes changes);
 

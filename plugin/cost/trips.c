@@ -77,7 +77,10 @@ static Polynomial by_iterators(const Walk *walk, const Node *test)
             return polynomial_flag(
                 sizer->arena, extent_of_container(sizer, first, called->family == FAMILY_STRING),
                 FACTOR_SPENT);
-        if (call->operand_count != 3 || !strstr(called->parameters, "terator") ||
+        /* A name with constraints may not be demangled, and then has no parameters. */
+        bool takes_iterators =
+            strstr(called->parameters, "terator") || text_equal(called->owner, "__gnu_cxx");
+        if (call->operand_count != 3 || !takes_iterators ||
             !word_is_among(called->own, "operator!= operator== operator< operator>"))
             continue;
         IteratorSource moving = iterator_source(sizer, first);
