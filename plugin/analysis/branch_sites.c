@@ -161,14 +161,19 @@ static Fork operands_of(const Finder *in, int block, const Node *phi)
     return fork.holding.count && fork.failing.count ? fork : (Fork){0};
 }
 
-/* 2 if a side of a ?: is a constant, 1 if it is a variable, and otherwise 0. */
-static int plainness(const Function *fn, const Node *test, EdgeKind side)
+/* 2 if a side of a ?: is a constant, 1 if it is a variable, and otherwise 0. GCC 16 gives it
+ * straight to the variable that takes it, so only the source tells it from an `if`. */
+static int plainness(const Finder *in, const Node *test, EdgeKind side)
 {
+    const Function *fn = in->fn;
     int block = edge_target(fn, block_edge(fn, test->block, side));
     const Node *only = &fn->nodes[fn->first_statement[block]];
-    if (fn->first_statement[block + 1] != fn->first_statement[block] + 1 || only->name ||
+    if (fn->first_statement[block + 1] != fn->first_statement[block] + 1 ||
         (only->op != OP_COPY && only->op != OP_LOAD) || only->line != test->line ||
-        only->column != test->column)
+        (!only->name && only->column != test->column))
+        return 0;
+    const char *at = only->name ? text_at(in, test) : "?";
+    if (!at || (*at != '?' && *at != ':'))
         return 0;
     int op = node_operand(fn, only, 0)->op;
     if (op == OP_INTEGER || op == OP_REAL || op == OP_STRING || op == OP_ADDRESS ||
@@ -183,7 +188,7 @@ static int is_swapped(const Finder *in, const Node *test)
 {
     const Function *fn = in->fn;
     const char *at =
-        plainness(fn, test, KIND_FALSE) > plainness(fn, test, KIND_TRUE) ? text_at(in, test) : NULL;
+        plainness(in, test, KIND_FALSE) > plainness(in, test, KIND_TRUE) ? text_at(in, test) : NULL;
     if (!at)
         return 0;
     FOR_STATEMENTS (node, fn, edge_target(fn, block_edge(fn, test->block, KIND_TRUE))) {
