@@ -21,10 +21,10 @@
 #define CALL_ONCE "_ZSt9call_once"
 #define ONCE_VARIABLE "_ZSt11__once_call"
 
-static double callback_times(const Finder *finder, int r, const Node *call)
+static double callback_times(const Finder *finder, int r, const Node *call,
+                             const LibraryFunction *known)
 {
     const Function *fn = finder->program->routines.at[r].fn;
-    const LibraryFunction *known = library_find(&finder->analysis->library, call_symbol(fn, call));
     int64_t items;
     if (!known->items || known->items >= call->operand_count ||
         !evolution_constant(finder->analysis->functions[r].evolution,
@@ -90,19 +90,19 @@ void add_callbacks(Finder *finder, int r, const Node *call, References stores)
         add_fan(finder, r, call, 1, thread_bodies(finder, r));
         return;
     }
+    const LibraryFunction *known = library_find(&finder->analysis->library, call_symbol(fn, call));
     for (int i = 1; i < call->operand_count; i++) {
         const Node *argument = node_operand(fn, call, i), *origin = value_origin(fn, argument);
         const Node *variable = origin->op == OP_ADDRESS ? node_operand(fn, origin, 0) : origin;
         if (origin->op == OP_FUNCTION || argument->type == TY_CODE) {
-            Fan *fan = add_fan(finder, r, call, callback_times(finder, r, call),
+            Fan *fan = add_fan(finder, r, call, callback_times(finder, r, call, known),
                                trace_pointer(&finder->tracer, (Reference){r, origin}).routines);
-            fan->is_once = library_find(&finder->analysis->library, call_symbol(fn, call))->calls ==
-                           CALLS_FIRST_TIME;
+            fan->is_once = known->calls == CALLS_FIRST_TIME;
         } else if ((variable->op == OP_GLOBAL || variable->op == OP_LOCAL) &&
                    !(call->flags & NODE_BUILTIN)) {
             PUSH(finder->arena, finder->handed, finder->found.fans.count);
             add_fan(finder, r, call,
-                    call->flags & NODE_SYSTEM ? fmin(callback_times(finder, r, call), 1)
+                    call->flags & NODE_SYSTEM ? fmin(callback_times(finder, r, call, known), 1)
                                               : DOUBTFUL_CALLS,
                     held_by(finder, r, variable, stores));
         }

@@ -128,8 +128,7 @@ static Effect store_effect(const Read *read, const Node *store, bool wants_value
     if (lies_outside(read, offset, place))
         return no_effect;
     /* GCC turns the default constructor into a store of zeroes. */
-    if (wants_value && reads_vector_finish(read) && place->type == TY_AGGREGATE &&
-        !op_is_place(value->op))
+    if (wants_value && reads_vector_finish(read) && store_clears(fn, store))
         return (Effect){
             EFFECT_WRITES,
             vector_finish_after(read, store, expression_constant(evolution->all->arena, 0))};
@@ -206,8 +205,7 @@ static Effect result_effect(const Read *read, const Node *call, const Evolution 
     return (Effect){EFFECT_WRITES, effect.value};
 }
 
-/* The argument, counted from 1, that points into the same object as the place; or 0. */
-/* The first operand after `last` that leads to the place, or 0. */
+/* The first argument after `last`, counted from 1, that leads to the place; or 0. */
 static int passing_operand_after(const Read *read, const Node *call, int last)
 {
     for (int i = last + 1; i < call->operand_count; i++) {

@@ -85,8 +85,13 @@ static inline bool reads_vector_finish(const Read *read)
 Access vector_start_access(const Evolutions *all, const Access *finish);
 /* The finish, if a statement leaves the vector so many bytes long. `bytes` may be NULL. */
 const Expression *vector_finish_after(const Read *read, const Node *call, const Expression *bytes);
+/* For a member that may change the size. */
 Effect vector_member_effect(const Read *read, const Node *call, VectorMember member,
                             bool wants_value);
+
+/* What was read from a place, but unknown for the finish of an empty vector. */
+const Expression *unless_empty(const Evolution *evolution, const Access *access,
+                               const Expression *value);
 
 /* Whether a store or a PHI keeps the vector's address, so that others may fill it. */
 bool keeps_vector(const Read *read, const Node *statement);

@@ -249,11 +249,8 @@ static const Expression *loaded(const Evolution *evolution, const Node *load)
     if (base && base->kind == ATOM_SELECT && access.address->constant == 0 &&
         !(place->flags & NODE_VOLATILE))
         return read_either(evolution, load, access);
-    return place->flags & NODE_VOLATILE
-               ? memory_stated(evolution, &access)
-               : unless_empty(evolution, &access,
-                              memory_read(evolution, &access, load->block,
-                                          (int)(load - evolution->fn->nodes)));
+    return place->flags & NODE_VOLATILE ? memory_stated(evolution, &access)
+                                        : memory_used(evolution, &access, load);
 }
 
 const Expression *evolution_converted(const Evolution *evolution, const Node *from, IntegerType to)

@@ -105,10 +105,9 @@ const Expression *evolution_translate(const Evolution *caller, const Node *call,
 const Expression *memory_read(const Evolution *evolution, const Access *access, int block,
                               int statement);
 
-/* vector_effects.c: what was read from a place, but unknown for the finish of a vector that seems
- * empty. A vector that is used has more likely been filled in a way that was not seen. */
-const Expression *unless_empty(const Evolution *evolution, const Access *access,
-                               const Expression *value);
+/* The same just before a statement that uses it. A vector that seems empty there has more likely
+ * been filled in a way that was not seen, so its finish is unknown. */
+const Expression *memory_used(const Evolution *evolution, const Access *access, const Node *user);
 
 /* The size in bytes of a vector, if a block tests whether that is full; or NULL. */
 const Expression *vector_bytes_tested(const Evolution *evolution, int block);

@@ -33,8 +33,7 @@ static EffectKind effect_between(const Read *read, int block)
     return strongest;
 }
 
-/* The object that a call may step, as ++ does an iterator and
- * push_back a vector; or NULL. */
+/* The object that a call may step, as ++ does an iterator and push_back a vector; or NULL. */
 static const Node *stepped_object(const Evolution *evolution, const Node *call)
 {
     int callee = evolution_routine(evolution)->callees[call->number];
@@ -236,4 +235,11 @@ const Expression *memory_read(const Evolution *evolution, const Access *access, 
                               int statement)
 {
     return read_at(evolution, access, block, statement, &(int){MOST_STATEMENTS}, 0);
+}
+
+const Expression *memory_used(const Evolution *evolution, const Access *access, const Node *user)
+{
+    return unless_empty(
+        evolution, access,
+        memory_read(evolution, access, user->block, (int)(user - evolution->fn->nodes)));
 }

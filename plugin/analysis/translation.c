@@ -30,7 +30,8 @@ static const Node *range_end(const Translation *in, const Access *access)
 {
     const Evolution *caller = in->caller;
     const char *symbol = call_symbol(caller->fn, in->call);
-    int range = symbol ? library_find(caller->all->library, symbol)->range : 0;
+    bool has_unit = evolution_routine(caller)->callees[in->call->number] >= 0;
+    int range = symbol && !has_unit ? library_find(caller->all->library, symbol)->range : 0;
     const Node *data = range && range + 1 < in->call->operand_count ? argument(in, 0) : NULL;
     const Expression *offset = data ? expression_add(caller->all->arena, access->address, -1,
                                                      evolution_value(caller, data))
@@ -87,9 +88,7 @@ static bool in_caller(void *context, const Atom *atom, const Expression **replac
             name_vector_end(in, atom, &access);
             *replacement = (passed = range_end(in, &access))
                                ? evolution_value(caller, passed)
-                               : unless_empty(caller, &access,
-                                              memory_read(caller, &access, in->call->block,
-                                                          (int)(in->call - caller->fn->nodes)));
+                               : memory_used(caller, &access, in->call);
         } else if (atom->operands[1]) {
             *replacement = evolution_translate(caller, in->call, atom->operands[1]);
         }

@@ -70,7 +70,7 @@ static const Expression *finish_after(const Read *read, const Node *call, Vector
     if (member.change == VECTOR_CHANGES || call->operand_count < 3)
         return NULL;
     const Node *given = node_operand(evolution->fn, call, 2);
-    if (member.change == VECTOR_COPIED || member.change == VECTOR_MOVED)
+    if (member.change == VECTOR_COPIED)
         return vector_finish_after(read, call, bytes_of_other(read, call, given));
     const Expression *count = member.change == VECTOR_LISTED
                                   ? length_of_list(read, call, given)
@@ -119,7 +119,7 @@ Effect vector_member_effect(const Read *read, const Node *call, VectorMember mem
                             bool wants_value)
 {
     bool is_finish = is_vector_finish(read->access.place);
-    if (member.change == VECTOR_KEEPS || (!is_finish && !member.starts_anew))
+    if (!is_finish && !member.starts_anew)
         return (Effect){EFFECT_NONE, NULL};
     Likeness object = likeness(read, call, 1);
     if (object == SAME_VECTOR && is_finish && wants_value)
@@ -160,10 +160,10 @@ const Expression *unless_empty(const Evolution *evolution, const Access *access,
 
 const Expression *vector_bytes_tested(const Evolution *evolution, int block)
 {
-    const Node *load;
     if (!evolution->all->vectors.members[evolution->routine].change ||
-        vector_full_edge(evolution->fn, block, &load) < 0)
+        vector_full_edge(evolution->fn, block) < 0)
         return NULL;
+    const Node *load = condition_of(evolution->fn, block_ending(evolution->fn, block, OP_IF)).left;
     Access finish = {.address = evolution_address(evolution, node_operand(evolution->fn, load, 0)),
                      .type = node_integer_type(load)};
     Access start = vector_start_access(evolution->all, &finish);

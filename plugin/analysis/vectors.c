@@ -31,7 +31,7 @@ static const char *class_arguments(Arena *arena, NameParts parts)
 static VectorChange change_by_parameters(const char *parameters, const Function *fn)
 {
     if (text_starts(parameters, "(std::vector<"))
-        return strstr(parameters, "&&") ? VECTOR_MOVED : VECTOR_COPIED;
+        return VECTOR_COPIED;
     if (text_starts(parameters, "(std::initializer_list<"))
         return VECTOR_LISTED;
     if (text_starts(parameters, "()"))
@@ -176,7 +176,7 @@ bool is_vector_finish(const Node *place)
     return is_field(place, "_M_finish");
 }
 
-int vector_full_edge(const Function *fn, int block, const Node **finish)
+int vector_full_edge(const Function *fn, int block)
 {
     const Node *test = fn->flags & FN_SYSTEM ? block_ending(fn, block, OP_IF) : NULL;
     if (!test)
@@ -187,6 +187,5 @@ int vector_full_edge(const Function *fn, int block, const Node **finish)
         room->op != OP_LOAD || !is_vector_finish(node_operand(fn, end, 0)) ||
         !is_field(node_operand(fn, room, 0), "_M_end_of_storage"))
         return -1;
-    *finish = end;
     return block_edge(fn, block, condition.op == OP_EQ ? KIND_TRUE : KIND_FALSE);
 }

@@ -11,8 +11,7 @@ typedef enum {
     VECTOR_EMPTY,   /* it is made so */
     VECTOR_COUNTED, /* it gets the size that the next argument is, */
     VECTOR_LISTED,  /* or that of an initializer list, */
-    VECTOR_COPIED,  /* or that of another vector, */
-    VECTOR_MOVED,   /* which loses it */
+    VECTOR_COPIED,  /* or that of another vector */
     VECTOR_PUSHES,
     VECTOR_POPS,
     VECTOR_CHANGES, /* in some other way */
@@ -35,8 +34,8 @@ typedef struct {
 
 Vectors vectors_find(Arena *arena, const ValueFlow *flow);
 
-/* The edge by which push_back finds its vector full, or -1. `finish` gets the load of that end. */
-int vector_full_edge(const Function *fn, int block, const Node **finish);
+/* The edge by which push_back finds its vector full, or -1. Its test starts with the finish. */
+int vector_full_edge(const Function *fn, int block);
 
 bool is_vector_start(const Node *place);
 bool is_vector_finish(const Node *place);

@@ -41,15 +41,14 @@ static Verdict trips_verdict(const Setting *setting, int block)
 }
 
 /* A vector doubles, so its pushes move about two elements each, whatever its size. */
-static Verdict fullness_verdict(const Setting *setting, int block, int edge)
+static Verdict fullness_verdict(const Setting *setting, int block)
 {
     const Evolution *evolution = setting->tests->evolution;
     int element = evolution->all->vectors.members[evolution->routine].element;
-    const Test *test = &setting->tests->at[block];
-    Average bytes = element ? average_value(setting, test->bytes, block) : (Average){0};
+    Average bytes = average_value(setting, setting->tests->at[block].bytes, block);
     return (Verdict){.value =
                          bytes.evidence ? 2 / (fmax(bytes.mean, 0) / element + 4) : USUALLY_FULL,
-                     .edge = edge,
+                     .edge = vector_full_edge(evolution->fn, block),
                      .kind = VERDICT_FULL,
                      .varies = true};
 }
@@ -132,8 +131,7 @@ Verdicts verdicts_find(Arena *arena, const Setting *setting)
                          NEW(arena, double, cfg->loops.count)};
     for (int b = 0; b < cfg->graph.node_count; b++) {
         if (tests->at[b].bytes)
-            verdicts.at[b] =
-                fullness_verdict(setting, b, vector_full_edge(cfg->fn, b, &(const Node *){NULL}));
+            verdicts.at[b] = fullness_verdict(setting, b);
         else if (tests->at[b].counts)
             verdicts.at[b] = trips_verdict(setting, b);
         else if (tests->at[b].exact)

@@ -101,7 +101,7 @@ void changes_add_call(const Sizer *sizer, const Changes *known, const Node *call
 void changes_add_store(const Sizer *sizer, const Node *store, Changes *changes)
 {
     const Node *place = node_operand(sizer->fn, store, 0);
-    if (place->type == TY_AGGREGATE && node_operand(sizer->fn, store, 1)->op == OP_UNKNOWN)
+    if (store_clears(sizer->fn, store))
         note(sizer, changes,
              extent_make(sizer, (Extent){EXTENT_CONTAINER,
                                          .of = evolution_address(sizer->evolution, place)}),

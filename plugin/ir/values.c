@@ -129,3 +129,9 @@ bool call_constructs(const Function *fn, const Node *call)
     const char *name = node_operand(fn, call, 0)->name;
     return name && call->operand_count > 1 && text_starts(name, "__ct_");
 }
+
+bool store_clears(const Function *fn, const Node *store)
+{
+    return node_operand(fn, store, 0)->type == TY_AGGREGATE &&
+           node_operand(fn, store, 1)->op == OP_UNKNOWN;
+}

@@ -41,3 +41,6 @@ const Node *root_of(const Function *fn, const Node *node);
 
 /* Whether a call is of a C++ constructor, which makes its first argument. */
 bool call_constructs(const Function *fn, const Node *call);
+
+/* Whether a store fills a whole object with zeroes, for which the IR has no value. */
+bool store_clears(const Function *fn, const Node *store);
